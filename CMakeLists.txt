@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kasatka VERSION 0.1.0 LANGUAGES CXX)
+
+option(KASATKA_TESTS "Build the unit tests" OFF)
+set(KASATKA_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layer.cmake)
+
+# From the bottom up. A layer includes only those before it.
+set(KASATKA_LAYERS base model proto net fs wal hfile filter region coordination rpc client regionserver master shell cli)
+foreach(layer IN LISTS KASATKA_LAYERS)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+if(KASATKA_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

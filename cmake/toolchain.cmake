@@ -1,0 +1,24 @@
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-omit-frame-pointer)
+# g++ 12 reports overlaps and overflows that cannot happen inside std::string's own inlined code.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # With paths relative to the checkout, a clone in another folder finds the same cache entries.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+add_link_options(-Wl,--as-needed)
+
+if(KASATKA_SANITIZE)
+  add_compile_options(-fsanitize=${KASATKA_SANITIZE})
+  add_link_options(-fsanitize=${KASATKA_SANITIZE})
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kasatka {
+
+// Each takes the whole text but for blanks around it, or nothing.
+std::optional<int64_t> ParseInteger(std::string_view text);
+std::optional<double> ParseDouble(std::string_view text);
+std::optional<bool> ParseBool(std::string_view text);
+// A number of bytes, or of K, M, G or T, each 1024 of the last: "512M", "1.5 GB".
+std::optional<int64_t> ParseByteSize(std::string_view text);
+
+std::string ToUpper(std::string_view text);
+
+// For people: "1.5 GB".
+std::string FormatByteSize(uint64_t bytes);
+
+}  // namespace kasatka

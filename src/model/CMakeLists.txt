@@ -1,0 +1,1 @@
+kasatka_layer(model USES base)

@@ -1,0 +1,146 @@
+#include "model/table_options.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "base/text.h"
+
+namespace kasatka {
+namespace {
+
+constexpr int64_t kForeverSeconds = INT32_MAX;
+
+// Reads typed attributes, and keeps the first complaint.
+class AttributeReader {
+ public:
+  explicit AttributeReader(const Config& attributes) : attributes_(attributes) {}
+
+  const Status& status() const { return status_; }
+
+  int64_t Number(std::string_view key, int64_t fallback, int64_t min, int64_t max) {
+    const auto found = attributes_.find(key);
+    if (found == attributes_.end()) return fallback;
+    const std::optional<int64_t> value = ParseByteSize(found->second);
+    if (value && *value >= min && *value <= max) return *value;
+    Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be a number from {} to {}", key, Printable(found->second),
+               min, max));
+    return fallback;
+  }
+
+  // The position of the value among `words`, the first of which is the default.
+  size_t Choice(std::string_view key, std::initializer_list<std::string_view> words) {
+    const auto found = attributes_.find(key);
+    if (found == attributes_.end()) return 0;
+    const auto* word = std::ranges::find(words, ToUpper(found->second));
+    if (word != words.end()) return word - words.begin();
+    std::string choices;
+    for (const std::string_view choice : words) choices += fmt::format("{}{}", choices.empty() ? "" : ", ", choice);
+    Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be one of {}", key, Printable(found->second), choices));
+    return 0;
+  }
+
+  bool Flag(std::string_view key, bool fallback) {
+    return attributes_.contains(key) ? Choice(key, {"FALSE", "TRUE"}) == 1 : fallback;
+  }
+
+  void RefuseIf(bool used, std::string_view feature) {
+    if (used) Fail(Error(Code::kUnsupported, "Kasatka does not support {}", feature));
+  }
+
+ private:
+  void Fail(Status status) {
+    if (status_.ok()) status_ = std::move(status);
+  }
+
+  const Config& attributes_;
+  Status status_;
+};
+
+// HBase lets a schema override settings both among its attributes and in its configuration.
+StatusOr<Settings> Override(Settings settings, const Config& attributes, const Config& configuration) {
+  RETURN_IF_ERROR(settings.Apply(configuration));
+  RETURN_IF_ERROR(settings.Apply(attributes));
+  return settings;
+}
+
+Status CheckFamilyName(std::string_view name) {
+  const bool has_illegal_byte =
+      std::ranges::any_of(name, [](uint8_t c) { return c < ' ' || c == 0x7F || c == ':' || c == '/' || c == '\\'; });
+  if (name.empty() || name.size() > kMaxFamilyLength || name.front() == '.' || has_illegal_byte ||
+      name == "recovered.edits") {
+    return Error(Code::kInvalidArgument,
+                 "its name must have 1 to {} bytes, no control character, colon or slash, and no leading period",
+                 kMaxFamilyLength);
+  }
+  return {};
+}
+
+Status ParseFamily(const FamilySchema& schema, const Settings& table_settings, FamilyOptions& family) {
+  RETURN_IF_ERROR(CheckFamilyName(schema.name));
+  family.name = schema.name;
+  ASSIGN_OR_RETURN(family.settings, Override(table_settings, schema.attributes, schema.configuration));
+
+  AttributeReader in(schema.attributes);
+  family.max_versions = in.Number("VERSIONS", 1, 1, INT32_MAX);
+  family.min_versions = in.Number("MIN_VERSIONS", 0, 0, family.max_versions);
+  const int64_t ttl_seconds = in.Number("TTL", kForeverSeconds, 1, kForeverSeconds);
+  if (ttl_seconds != kForeverSeconds) family.ttl_millis = ttl_seconds * 1000;
+  family.keep_deleted_cells = static_cast<KeepDeletedCells>(in.Choice("KEEP_DELETED_CELLS", {"FALSE", "TRUE", "TTL"}));
+  family.bloom_filter = in.Choice("BLOOMFILTER", {"ROW", "NONE", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"}) != 1;
+  family.cache_blocks = in.Flag("BLOCKCACHE", true);
+  family.block_bytes = in.Number("BLOCKSIZE", 64 * kKiB, kKiB, 16 * kMiB);
+  in.Choice("DATA_BLOCK_ENCODING", {"NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_INDEX_V1"});
+  for (const char* key : {"COMPRESSION", "COMPRESSION_COMPACT"}) {
+    in.RefuseIf(in.Choice(key, {"NONE", "LZO", "GZ", "SNAPPY", "LZ4", "ZSTD", "BZIP2"}) == 1, "LZO compression");
+  }
+  in.RefuseIf(in.Flag("IS_MOB", false), "MOB families (IS_MOB)");
+  in.RefuseIf(schema.attributes.contains("ENCRYPTION"), "encrypted families (ENCRYPTION)");
+  in.RefuseIf(in.Flag("NEW_VERSION_BEHAVIOR", false), "NEW_VERSION_BEHAVIOR");
+  in.Number("REPLICATION_SCOPE", 0, 0, 1);
+  return in.status();
+}
+
+Status ParseTable(const TableSchema& schema, const Settings& server_settings, TableOptions& table) {
+  table.name = schema.name;
+  ASSIGN_OR_RETURN(table.settings, Override(server_settings, schema.attributes, schema.configuration));
+
+  AttributeReader in(schema.attributes);
+  table.durability = static_cast<Durability>(
+      in.Choice("DURABILITY", {"USE_DEFAULT", "SKIP_WAL", "ASYNC_WAL", "SYNC_WAL", "FSYNC_WAL"}));
+  table.read_only = in.Flag("READONLY", false);
+  table.compaction_enabled = in.Flag("COMPACTION_ENABLED", true);
+  const int64_t flush_bytes = in.Number("MEMSTORE_FLUSHSIZE", -1, -1, 1024 * kGiB);
+  if (flush_bytes > 0) table.settings.flush_bytes = flush_bytes;
+  in.RefuseIf(in.Number("REGION_REPLICATION", 1, 1, INT16_MAX) > 1, "region replicas (REGION_REPLICATION)");
+  for (const auto& [key, value] : schema.attributes) {
+    in.RefuseIf(ToUpper(key).starts_with("COPROCESSOR$"), fmt::format("Java coprocessors ({})", Printable(value)));
+  }
+  RETURN_IF_ERROR(in.status());
+
+  if (schema.families.empty()) return Error(Code::kInvalidArgument, "it must have at least one column family");
+  for (const FamilySchema& family : schema.families) {
+    if (table.FamilyIndex(family.name)) {
+      return Error(Code::kInvalidArgument, "it names the family '{}' twice", Printable(family.name));
+    }
+    RETURN_IF_ERROR(ParseFamily(family, table.settings, table.families.emplace_back())
+                        .WithContext(fmt::format("family '{}'", Printable(family.name))));
+  }
+  return {};
+}
+
+}  // namespace
+
+StatusOr<TableOptions> TableOptions::Parse(const TableSchema& schema, const Settings& server_settings) {
+  TableOptions table;
+  RETURN_IF_ERROR(ParseTable(schema, server_settings, table).WithContext("table " + schema.name.name()));
+  return table;
+}
+
+Status TableOptions::NoSuchFamily(std::string_view family) const {
+  std::string known;
+  for (const FamilyOptions& options : families) known += (known.empty() ? "" : ", ") + Printable(options.name);
+  return Error(Code::kNoSuchFamily, "Column family {} does not exist in table {}, which has: {}", Printable(family),
+               name.name(), known);
+}
+
+}  // namespace kasatka

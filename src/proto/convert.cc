@@ -1,0 +1,123 @@
+#include "proto/convert.h"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+
+#include "proto/common.pb.h"
+
+namespace kasatka {
+namespace {
+
+template <typename Schema, typename Proto>
+void PropertiesToProto(const Schema& schema, Proto* out) {
+  for (const auto& [key, value] : schema.attributes) {
+    pb::BytesBytesPair* pair = out->add_attributes();
+    pair->set_first(key);
+    pair->set_second(value);
+  }
+  for (const auto& [key, value] : schema.configuration) {
+    pb::NameStringPair* pair = out->add_configuration();
+    pair->set_name(key);
+    pair->set_value(value);
+  }
+}
+
+template <typename Schema, typename Proto>
+void PropertiesFromProto(const Proto& proto, Schema& schema) {
+  for (const pb::BytesBytesPair& pair : proto.attributes()) schema.attributes[pair.first()] = pair.second();
+  for (const pb::NameStringPair& pair : proto.configuration()) schema.configuration[pair.name()] = pair.value();
+}
+
+}  // namespace
+
+void ToProto(const TableName& name, pb::TableName* out) {
+  out->set_namespace_(std::string(name.name_space()));
+  out->set_qualifier(std::string(name.qualifier()));
+}
+
+void ToProto(const FamilySchema& family, pb::ColumnFamilySchema* out) {
+  out->set_name(family.name);
+  PropertiesToProto(family, out);
+}
+
+void ToProto(const TableSchema& schema, pb::TableSchema* out) {
+  ToProto(schema.name, out->mutable_table_name());
+  PropertiesToProto(schema, out);
+  for (const FamilySchema& family : schema.families) ToProto(family, out->add_column_families());
+}
+
+void ToProto(const RegionInfo& region, pb::RegionInfo* out) {
+  out->set_region_id(region.id());
+  ToProto(region.table(), out->mutable_table_name());
+  out->set_start_key(region.start_key());
+  out->set_end_key(region.end_key());
+  out->set_offline(false);
+  out->set_split(false);
+  out->set_replica_id(0);
+}
+
+void ToProto(const RegionInfo& region, pb::RegionSpecifier* out) {
+  out->set_type(pb::RegionSpecifier::REGION_NAME);
+  out->set_value(region.name());
+}
+
+void ToProto(const ServerName& server, pb::ServerName* out) {
+  out->set_host_name(server.host);
+  out->set_port(server.port);
+  out->set_start_code(server.start_code);
+}
+
+StatusOr<TableName> FromProto(const pb::TableName& name) {
+  return TableName::Make(name.namespace_(), name.qualifier());
+}
+
+FamilySchema FromProto(const pb::ColumnFamilySchema& family) {
+  FamilySchema result{.name = family.name()};
+  PropertiesFromProto(family, result);
+  return result;
+}
+
+StatusOr<TableSchema> FromProto(const pb::TableSchema& schema) {
+  TableSchema result;
+  ASSIGN_OR_RETURN(result.name, FromProto(schema.table_name()));
+  PropertiesFromProto(schema, result);
+  for (const pb::ColumnFamilySchema& family : schema.column_families()) result.families.push_back(FromProto(family));
+  std::ranges::sort(result.families, {}, &FamilySchema::name);
+  return result;
+}
+
+StatusOr<RegionInfo> FromProto(const pb::RegionInfo& region) {
+  ASSIGN_OR_RETURN(TableName table, FromProto(region.table_name()));
+  return RegionInfo(std::move(table), region.start_key(), region.end_key(), region.region_id());
+}
+
+ServerName FromProto(const pb::ServerName& server) {
+  return {.host = server.host_name(), .port = static_cast<uint16_t>(server.port()), .start_code = server.start_code()};
+}
+
+bool Parse(std::string_view bytes, Message& message) {
+  return message.ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+void AppendDelimited(const Message& message, Buffer& out) {
+  using google::protobuf::io::CodedOutputStream;
+  const auto size = static_cast<uint32_t>(message.ByteSizeLong());
+  auto* to = reinterpret_cast<uint8_t*>(out.Extend(CodedOutputStream::VarintSize32(size) + size));
+  message.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint32ToArray(size, to));
+}
+
+std::string WithMagic(const Message& message) { return std::string(kProtobufMagic) + message.SerializeAsString(); }
+
+std::string DelimitedWithMagic(const Message& message) {
+  Buffer out;
+  out.Append(kProtobufMagic);
+  AppendDelimited(message, out);
+  return std::string(out.view());
+}
+
+bool ParseWithMagic(std::string_view bytes, Message& message) {
+  return bytes.starts_with(kProtobufMagic) && Parse(bytes.substr(kProtobufMagic.size()), message);
+}
+
+}  // namespace kasatka
