@@ -1,0 +1,22 @@
+<!-- The jars of Apache HBase, and of the tests and benchmarks that use its client. `peer` resolves them. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>kasatka</groupId>
+  <artifactId>peer</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.hbase</groupId><artifactId>hbase-server</artifactId><version>2.6.4-hadoop3</version>
+    </dependency>
+    <dependency><groupId>site.ycsb</groupId><artifactId>core</artifactId><version>0.17.0</version></dependency>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>
+
+    <!-- The shell is older than the server, and runs on the 2.6.4 client. -->
+    <dependency>
+      <groupId>org.apache.hbase</groupId><artifactId>hbase-shell</artifactId><version>2.4.17</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>org.jruby</groupId><artifactId>jruby-complete</artifactId><version>9.2.13.0</version></dependency>
+  </dependencies>
+</project>
