@@ -1,0 +1,77 @@
+"""Runs the linters that are quick enough to need no cache of ours. Each prints its findings and says if it passed."""
+
+import fcntl
+import functools
+import subprocess
+import sys
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+from linting.project import CACHE, LintError
+
+CLANG_FORMAT = "clang-format-19"
+
+
+def passes(*command: str | Path) -> bool:
+    return subprocess.run(command, stdin=subprocess.DEVNULL).returncode == 0
+
+
+@functools.cache
+def python_tools() -> Path:
+    """The folder of the Python linters, which are installed on first use at the versions in pyproject.toml."""
+    pins: list[str] = tomllib.loads(Path("pyproject.toml").read_text())["dependency-groups"]["lint"]
+    venv = CACHE / "-".join(pins).replace("==", "")
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / "venv.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not ((venv / "ready").exists() and (venv / "bin/python").exists()):
+            print(f"lint: installing {' '.join(pins)} in {venv}", flush=True)
+            install = [f"{venv}/bin/pip", "install", "--quiet", "--disable-pip-version-check", *pins]
+            if not (passes(sys.executable, "-m", "venv", "--clear", venv) and passes(*install)):
+                raise LintError("cannot install the Python linters")
+            (venv / "ready").touch()
+    return venv / "bin"
+
+
+def reformat(cpp: list[Path], python: list[Path]) -> bool:
+    cpp_done = not cpp or passes(CLANG_FORMAT, "-i", *cpp)
+    python_done = not python or (
+        passes(python_tools() / "ruff", "check", "--quiet", "--select=I", "--fix", *python)
+        and passes(python_tools() / "ruff", "format", "--quiet", *python)
+    )
+    return cpp_done and python_done
+
+
+def clang_format(files: list[Path]) -> bool:
+    return passes(CLANG_FORMAT, "--dry-run", "--Werror", *files)
+
+
+def ruff(files: list[Path]) -> bool:
+    linted = passes(python_tools() / "ruff", "check", "--quiet", *files)
+    formatted = passes(python_tools() / "ruff", "format", "--quiet", "--diff", *files)
+    return linted and formatted
+
+
+def mypy(files: list[Path]) -> bool:
+    # Each folder that imports start from is a program of its own, so that two may have modules of one name.
+    programs: dict[Path, list[Path]] = defaultdict(list)
+    for file in files:
+        programs[next(folder for folder in file.parents if not (folder / "__init__.py").exists())].append(file)
+    results = [
+        passes(python_tools() / "mypy", "--no-error-summary", "--cache-dir", Path(".mypy_cache") / folder, *modules)
+        for folder, modules in programs.items()
+    ]
+    return all(results)
+
+
+def shellcheck(files: list[Path]) -> bool:
+    return passes("shellcheck", "--external-sources", "--source-path=SCRIPTDIR", *files)
+
+
+def checkstyle(files: list[Path]) -> bool:
+    audit = subprocess.run(["checkstyle", "-c", "tests/java/checkstyle.xml", *files], stdout=subprocess.PIPE, text=True)
+    clean = audit.returncode == 0 and "[WARN]" not in audit.stdout  # Warnings leave its exit status at zero.
+    if not clean:
+        print(audit.stdout, end="", flush=True)
+    return clean
