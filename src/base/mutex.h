@@ -12,7 +12,12 @@
 #endif
 #define REQUIRES ABSL_EXCLUSIVE_LOCKS_REQUIRED
 #define ACQUIRE ABSL_EXCLUSIVE_LOCK_FUNCTION
-#define RELEASE ABSL_UNLOCK_FUNCTION
+#ifdef __clang__
+// With Abseil's ABSL_UNLOCK_FUNCTION, Clang does not see that MutexUnlock takes the mutex back.
+#define RELEASE(...) __attribute__((release_capability(__VA_ARGS__)))
+#else
+#define RELEASE(...)
+#endif
 
 namespace kasatka {
 
