@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+
+namespace kasatka {
+
+// Safe for any number of threads. Stays readable after its file is renamed or removed.
+class ReadableFile {
+ public:
+  virtual ~ReadableFile() = default;
+
+  // For messages.
+  virtual const std::string& name() const = 0;
+  virtual uint64_t size() const = 0;
+
+  // Fills all of `into`, or fails. If blocking is forbidden, only from the operating system's cache.
+  virtual Status Read(uint64_t offset, std::span<char> into, Blocking blocking) const = 0;
+};
+
+// For one thread at a time.
+class WritableFile {
+ public:
+  virtual ~WritableFile() = default;
+
+  // On return the bytes outlive this process, but not yet a power cut.
+  virtual Status Append(std::string_view bytes) = 0;
+  virtual Status Sync() = 0;
+};
+
+// A tree of files under one root, to which all paths are relative. Safe for any number of threads.
+//
+// A new, renamed or removed name survives a power cut only once its directory has been synced. No call makes a
+// missing parent, so renaming a server's directory stops that server from changing anything.
+class FileSystem {
+ public:
+  virtual ~FileSystem() = default;
+
+  virtual StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) = 0;
+  // Empties a file that exists.
+  virtual StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) = 0;
+  // For many small syncs, which are far cheaper over space that is already written. So it writes over a file that
+  // exists, and old bytes or zeros may follow what has been appended.
+  virtual StatusOr<std::unique_ptr<WritableFile>> CreateLog(const std::string& path) = 0;
+
+  // Succeeds if it exists.
+  virtual Status MakeDirectory(const std::string& path) = 0;
+  // The names in a directory, sorted.
+  virtual StatusOr<std::vector<std::string>> List(const std::string& path) = 0;
+  // Atomic. Replaces a file at `to`.
+  virtual Status Rename(const std::string& from, const std::string& to) = 0;
+  // With all that is in it. Succeeds if it is missing.
+  virtual Status Remove(const std::string& path) = 0;
+  // Makes a directory's names durable, or the bytes that a dead writer left in a file.
+  virtual Status Sync(const std::string& path) = 0;
+};
+
+inline std::string JoinPath(std::string_view directory, std::string_view name) {
+  return directory.empty() ? std::string(name) : fmt::format("{}/{}", directory, name);
+}
+
+inline std::string ParentOf(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "" : std::string(path.substr(0, slash));
+}
+
+}  // namespace kasatka

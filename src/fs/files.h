@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fs/file_system.h"
+
+namespace kasatka {
+
+StatusOr<std::string> ReadFile(FileSystem& fs, const std::string& path);
+
+// A missing directory holds nothing.
+StatusOr<std::vector<std::string>> ListIfExists(FileSystem& fs, const std::string& path);
+
+// Syncs the bytes, but not the name.
+Status WriteFile(FileSystem& fs, const std::string& path, std::string_view bytes);
+
+// Each of these is durable on return.
+Status MakeDirectories(FileSystem& fs, const std::string& path);
+Status CommitRename(FileSystem& fs, const std::string& from, const std::string& to);
+
+}  // namespace kasatka

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cerrno>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "fs/file_system.h"
+
+namespace kasatka {
+
+// "cannot VERB PATH: the system's reason".
+Status SystemError(std::string_view verb, std::string_view path, int error = errno);
+
+class Descriptor {
+ public:
+  static StatusOr<Descriptor> Open(const std::string& path, int flags);
+
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  ~Descriptor();
+
+  int get() const { return fd_; }
+
+ private:
+  explicit Descriptor(int fd) : fd_(fd) {}
+
+  int fd_;
+};
+
+// As FileSystem's Open, Create, CreateLog and Sync.
+StatusOr<std::unique_ptr<ReadableFile>> OpenLocalFile(const std::string& path);
+StatusOr<std::unique_ptr<WritableFile>> CreateLocalFile(const std::string& path);
+StatusOr<std::unique_ptr<WritableFile>> CreateLocalLog(const std::string& path);
+Status SyncLocalPath(const std::string& path);
+
+}  // namespace kasatka

@@ -1,0 +1,89 @@
+#include "fs/local_file_system.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "fs/local_file.h"
+
+namespace kasatka {
+namespace {
+
+class LocalFileSystem final : public FileSystem {
+ public:
+  LocalFileSystem(std::string root, Descriptor lock) : root_(std::move(root)), lock_(std::move(lock)) {}
+
+  StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) override { return OpenLocalFile(Full(path)); }
+  StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) override {
+    return CreateLocalFile(Full(path));
+  }
+  StatusOr<std::unique_ptr<WritableFile>> CreateLog(const std::string& path) override {
+    return CreateLocalLog(Full(path));
+  }
+
+  Status MakeDirectory(const std::string& path) override {
+    if (mkdir(Full(path).c_str(), S_IRWXU) != 0 && errno != EEXIST) return SystemError("create", Full(path));
+    return {};
+  }
+
+  StatusOr<std::vector<std::string>> List(const std::string& path) override {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(Full(path), error), end; entry != end; entry.increment(error)) {
+      names.push_back(entry->path().filename());
+    }
+    if (error) return SystemError("list", Full(path), error.value());
+    std::ranges::sort(names);
+    return names;
+  }
+
+  Status Rename(const std::string& from, const std::string& to) override {
+    if (rename(Full(from).c_str(), Full(to).c_str()) == 0) return {};
+    const int error = errno;
+    return SystemError("rename", fmt::format("{} to {}", Full(from), Full(to)), error);
+  }
+
+  Status Remove(const std::string& path) override {
+    std::error_code error;
+    std::filesystem::remove_all(Full(path), error);
+    return error ? SystemError("remove", Full(path), error.value()) : Status();
+  }
+
+  Status Sync(const std::string& path) override { return SyncLocalPath(Full(path)); }
+
+ private:
+  std::string Full(const std::string& path) const { return path.empty() ? root_ : JoinPath(root_, path); }
+
+  const std::string root_;
+  const Descriptor lock_;
+};
+
+Status MakeDurably(const std::filesystem::path& directory) {
+  if (access(directory.c_str(), F_OK) == 0) return {};
+  RETURN_IF_ERROR(MakeDurably(directory.parent_path()));
+  if (mkdir(directory.c_str(), S_IRWXU) != 0 && errno != EEXIST) return SystemError("create", directory.native());
+  return SyncLocalPath(directory.parent_path());
+}
+
+}  // namespace
+
+StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root) {
+  std::error_code error;
+  const std::filesystem::path absolute = std::filesystem::absolute(root, error);
+  if (error) return SystemError("use the data directory", root, error.value());
+  RETURN_IF_ERROR(MakeDurably(absolute));
+
+  ASSIGN_OR_RETURN(Descriptor directory, Descriptor::Open(root, O_RDONLY | O_DIRECTORY));
+  if (access(root.c_str(), W_OK | X_OK) != 0) return SystemError("write to the data directory", root);
+  if (flock(directory.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return SystemError("lock", root);
+    return Error(Code::kIoError, "the data directory {} is locked: another Kasatka server is using it", root);
+  }
+  return std::make_unique<LocalFileSystem>(root, std::move(directory));
+}
+
+}  // namespace kasatka

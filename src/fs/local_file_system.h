@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "fs/file_system.h"
+
+namespace kasatka {
+
+// A directory of the local disk, made if missing and locked against other processes until the result is destroyed.
+// What it creates is private to its owner.
+StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root);
+
+}  // namespace kasatka

@@ -1,0 +1,25 @@
+#include "fs/staging.h"
+
+#include "fs/files.h"
+
+namespace kasatka {
+
+Status Staging::Publish(const std::string& path, std::string_view bytes) {
+  const std::string staged = NewPath();
+  Status status = WriteFile(fs_, staged, bytes);
+  if (status.ok()) status = CommitRename(fs_, staged, path);
+  if (!status.ok()) std::ignore = fs_.Remove(staged);
+  return status;
+}
+
+Status Staging::Discard(const std::string& path) {
+  const std::string staged = NewPath();
+  const Status moved = fs_.Rename(path, staged);
+  // Either the path is missing or this directory is, and then we have been fenced.
+  if (moved.code() == Code::kFileNotFound) return fs_.List(directory_).status();
+  RETURN_IF_ERROR(moved);
+  RETURN_IF_ERROR(fs_.Sync(ParentOf(path)));
+  return fs_.Remove(staged);
+}
+
+}  // namespace kasatka

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/random.h"
+#include "fs/file_system.h"
+
+namespace kasatka {
+
+// A server's own directory for unfinished files. Every commit or removal is a rename out of or into it, so each is
+// atomic, and all fail once the server has been fenced. Safe for any number of threads.
+class Staging {
+ public:
+  Staging(FileSystem& fs, Random& random, std::string directory)
+      : fs_(fs), random_(random), directory_(std::move(directory)) {}
+
+  std::string NewPath() { return JoinPath(directory_, random_.HexId()); }
+
+  // Writes or replaces a whole file. Durable on return.
+  Status Publish(const std::string& path, std::string_view bytes);
+
+  // Removes a file or a directory at one stroke. Succeeds if it is missing.
+  Status Discard(const std::string& path);
+
+ private:
+  FileSystem& fs_;
+  Random& random_;
+  const std::string directory_;
+};
+
+}  // namespace kasatka

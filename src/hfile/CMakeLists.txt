@@ -1,0 +1,1 @@
+kasatka_layer(hfile USES fs model PRIVATE kasatka_proto)

@@ -1,0 +1,129 @@
+#include "hfile/reader.h"
+
+#include "hfile/data_block.h"
+
+namespace kasatka {
+namespace {
+
+constexpr uint32_t kMaxBloomHashCount = 64;
+
+StatusOr<Shared<Block>> MakeRoot(std::string_view entries, size_t count, IndexBlock::Keys keys) {
+  auto root = Shared<Block>::Make<IndexBlock>();
+  root->storage.Append(entries);
+  root->body = root->storage.view();
+  RETURN_IF_ERROR(AsIndex(root).DecodeRoot(count, keys));
+  return root;
+}
+
+Shared<Block> MakeBlock(BlockType type) {
+  if (type == BlockType::kData) return Shared<Block>::Make<DataBlock>();
+  return type == BlockType::kBloomChunk ? Shared<Block>::Make() : Shared<Block>::Make<IndexBlock>();
+}
+
+}  // namespace
+
+StatusOr<std::unique_ptr<HFileReader>> HFileReader::Open(std::unique_ptr<ReadableFile> file, BlockCache& cache) {
+  std::unique_ptr<HFileReader> reader(new HFileReader(std::move(file), cache));
+  RETURN_IF_ERROR(reader->Load());
+  return reader;
+}
+
+HFileReader::~HFileReader() {
+  if (has_used_cache_) cache_.EvictFile(this);
+}
+
+Status HFileReader::Load() {
+  std::string bytes(std::min<uint64_t>(size(), kTrailerLength), '\0');
+  const uint64_t trailer_offset = size() - bytes.size();
+  RETURN_IF_ERROR(file_->Read(trailer_offset, bytes, Blocking::kAllowed));
+  const StatusOr<Trailer> trailer = DecodeTrailer(bytes);
+  RETURN_IF_ERROR(AtOffset(*file_, trailer_offset, trailer.status()));
+  trailer_ = *trailer;
+
+  const uint64_t start = trailer_.load_on_open_offset;
+  if (start >= trailer_.file_info_offset || trailer_.file_info_offset >= trailer_offset) {
+    return AtOffset(*file_, trailer_offset, Error(Code::kCorruption, "the trailer points outside the file"));
+  }
+  bytes.resize(trailer_offset - start);
+  RETURN_IF_ERROR(file_->Read(start, bytes, Blocking::kAllowed));
+  RETURN_IF_ERROR(AtOffset(*file_, start, DecodeRoot(bytes)));
+  return AtOffset(*file_, trailer_.file_info_offset,
+                  DecodeInfoAndBloom(std::string_view(bytes).substr(trailer_.file_info_offset - start)));
+}
+
+Status HFileReader::DecodeRoot(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string_view body, TakeBlock(BlockType::kRootIndex, bytes));
+  ASSIGN_OR_RETURN(root_, MakeRoot(body, trailer_.root_entries, IndexBlock::Keys::kCells));
+  const IndexBlock& root = AsIndex(root_);
+
+  // The trailer has no checksum, and a count that is too low would hide cells. The block's length vouches for it.
+  constexpr size_t kMiddleBlockPositionLength = 16;
+  if (root.unread_length() != (trailer_.index_levels > 1 ? kMiddleBlockPositionLength : 0)) {
+    return Error(Code::kCorruption, "the root index does not match the trailer");
+  }
+  if (root.size() > 0) first_row_ = root.KeyAt(0).row;
+  return {};
+}
+
+Status HFileReader::DecodeInfoAndBloom(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string_view info, TakeBlock(BlockType::kFileInfo, bytes));
+  ASSIGN_OR_RETURN(info_, DecodeFileInfo(info));
+  if (!info_.has_row_bloom) return {};
+
+  ASSIGN_OR_RETURN(const std::string_view bloom, TakeBlock(BlockType::kBloomMeta, bytes));
+  ByteReader in(bloom);
+  const auto version = in.BigEndian<uint32_t>();
+  in.Bytes(8);  // Its size.
+  bloom_hash_count_ = in.BigEndian<uint32_t>();
+  const auto hash_type = in.BigEndian<uint32_t>();
+  in.Bytes(16);  // The keys that it holds, and could.
+  const auto chunk_count = in.BigEndian<uint32_t>();
+  in.Bytes(in.VLong());  // A comparator's name.
+  if (!in.ok() || version != kBloomFormatVersion || bloom_hash_count_ > kMaxBloomHashCount) {
+    return Error(Code::kCorruption, "the Bloom filter is malformed");
+  }
+  if (hash_type != kMurmurHashType) return {};  // The file is whole without it.
+  ASSIGN_OR_RETURN(bloom_root_, MakeRoot(in.rest(), chunk_count, IndexBlock::Keys::kRows));
+  return {};
+}
+
+bool HFileReader::MayOverlap(std::string_view first, std::string_view last) const {
+  return !info_.last_key.empty() && CompareBytes(first, RowOfKey(info_.last_key.data())) <= 0 &&
+         (last.empty() || CompareBytes(first_row_, last) <= 0);
+}
+
+StatusOr<bool> HFileReader::MayContainRow(std::string_view row, BloomHash hash, Blocking blocking) const {
+  if (!bloom_root_) return true;
+  const size_t count = AsIndex(bloom_root_).CountNotAfter(CellKey::FirstOnRow(row));
+  if (count == 0) return false;
+  ASSIGN_OR_RETURN(const Shared<Block> chunk, Child(bloom_root_, count - 1, BlockType::kBloomChunk, blocking, true));
+  return BloomChunkMayContain(chunk->body, bloom_hash_count_, hash);
+}
+
+StatusOr<Shared<Block>> HFileReader::Child(const Shared<Block>& index, size_t i, BlockType type, Blocking blocking,
+                                           bool fill_cache) const {
+  BlockSlot& slot = AsIndex(index).SlotAt(i);
+  if (Shared<Block> cached = slot.block.Load()) {
+    if (fill_cache) BlockCache::NoteUse(*cached);
+    return cached;
+  }
+  ASSIGN_OR_RETURN(Shared<Block> block, Read(AsIndex(index).HandleAt(i), type, blocking));
+  if (!fill_cache) return block;
+  has_used_cache_.store(true, std::memory_order_relaxed);
+  return cache_.Insert(this, index, slot, std::move(block));
+}
+
+StatusOr<Shared<Block>> HFileReader::Read(BlockHandle handle, BlockType type, Blocking blocking) const {
+  Shared<Block> block = MakeBlock(type);
+  ASSIGN_OR_RETURN(block->body, ReadBlock(*file_, handle, type, blocking, block->storage));
+  Status decoded;
+  if (type == BlockType::kData) {
+    decoded = static_cast<DataBlock&>(*block).Decode(info_.layout);
+  } else if (type != BlockType::kBloomChunk) {
+    decoded = AsIndex(block).DecodeInner();
+  }
+  RETURN_IF_ERROR(AtOffset(*file_, handle.offset, decoded));
+  return block;
+}
+
+}  // namespace kasatka

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string_view>
+
+#include "fs/file_system.h"
+#include "hfile/block_cache.h"
+#include "hfile/bloom.h"
+#include "hfile/index_block.h"
+#include "hfile/metadata.h"
+#include "model/cell_iterator.h"
+
+namespace kasatka {
+
+// An open HFile. Damage is an error that names the file and the offset. Safe for any number of threads.
+class HFileReader {
+ public:
+  // Reads the trailer, the file info and the roots of the indexes; the rest is read on demand, through `cache`.
+  static StatusOr<std::unique_ptr<HFileReader>> Open(std::unique_ptr<ReadableFile> file, BlockCache& cache);
+
+  HFileReader(const HFileReader&) = delete;
+  HFileReader& operator=(const HFileReader&) = delete;
+  ~HFileReader();
+
+  uint64_t size() const { return file_->size(); }
+  const Trailer& trailer() const { return trailer_; }
+  const FileInfo& info() const { return info_; }
+
+  // Whether any row may be in [first, last]. An empty `last` is no bound.
+  bool MayOverlap(std::string_view first, std::string_view last) const;
+  // Asks the Bloom filter, if there is one.
+  StatusOr<bool> MayContainRow(std::string_view row, BloomHash hash, Blocking blocking) const;
+
+  // It must not outlive this or `context`.
+  std::unique_ptr<CellIterator> NewIterator(ReadContext& context) const;
+
+  // For iterators: the root of the index, and the block that entry `i` of an index block points to.
+  const Shared<Block>& root() const { return root_; }
+  StatusOr<Shared<Block>> Child(const Shared<Block>& index, size_t i, BlockType type, Blocking blocking,
+                                bool fill_cache) const;
+
+ private:
+  HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache) : file_(std::move(file)), cache_(cache) {}
+
+  Status Load();
+  Status DecodeRoot(std::string_view bytes);
+  Status DecodeInfoAndBloom(std::string_view bytes);
+  StatusOr<Shared<Block>> Read(BlockHandle handle, BlockType type, Blocking blocking) const;
+
+  const std::unique_ptr<ReadableFile> file_;
+  BlockCache& cache_;
+  Trailer trailer_;
+  FileInfo info_;
+  Shared<Block> root_;
+  Shared<Block> bloom_root_;
+  uint32_t bloom_hash_count_ = 0;
+  std::string_view first_row_;
+  mutable std::atomic<bool> has_used_cache_ = false;
+};
+
+inline IndexBlock& AsIndex(const Shared<Block>& block) { return static_cast<IndexBlock&>(*block); }
+
+}  // namespace kasatka

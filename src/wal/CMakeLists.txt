@@ -1,0 +1,1 @@
+kasatka_layer(wal USES fs)

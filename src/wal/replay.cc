@@ -1,0 +1,71 @@
+#include "wal/replay.h"
+
+#include "base/buffer.h"
+#include "base/byte_reader.h"
+#include "fs/files.h"
+#include "wal/segment.h"
+
+namespace kasatka {
+namespace {
+
+// How far one segment could be read.
+struct Progress {
+  std::string file;
+  uint64_t number = 0;
+  uint64_t end = 0;
+};
+
+Status CheckReached(const Progress& progress, uint64_t synced_length) {
+  if (progress.end >= synced_length) return {};
+  return Error(Code::kCorruption, "the log {} is damaged at offset {}, though it was durable up to {}", progress.file,
+               progress.end, synced_length);
+}
+
+Status ApplyFrame(const Frame& frame, const std::function<Status(std::string_view)>& apply) {
+  for (ByteReader in(frame.records); !in.empty();) {
+    const std::string_view record = in.Bytes(in.BigEndian<uint32_t>());
+    if (!in.ok()) return Error(Code::kCorruption, "a record overruns its frame");
+    RETURN_IF_ERROR(apply(record));
+  }
+  return {};
+}
+
+}  // namespace
+
+Status ReplayLog(FileSystem& fs, const std::string& directory, const std::function<Status(std::string_view)>& apply) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> names, ListIfExists(fs, directory));
+  if (!names.empty()) RETURN_IF_ERROR(fs.Sync(directory));
+  Buffer bytes;
+  Progress progress;
+  for (const std::string& name : names) {
+    const std::optional<uint64_t> number = SegmentNumber(name);
+    if (!number) continue;
+    const std::string path = JoinPath(directory, name);
+    RETURN_IF_ERROR(fs.Sync(path));
+    ASSIGN_OR_RETURN(const auto file, fs.Open(path));
+    bytes.Clear();
+    RETURN_IF_ERROR(file->Read(0, {bytes.Extend(file->size()), file->size()}, Blocking::kAllowed));
+
+    const StatusOr<SegmentHeader> header = DecodeSegmentHeader(bytes.view());
+    RETURN_IF_ERROR(header.status().WithContext("the log " + file->name()));
+    if (header->number != *number) {
+      return Error(Code::kCorruption, "the log {} holds segment {}", file->name(), header->number);
+    }
+    if (progress.number != 0) {
+      if (*number != progress.number + 1) return Error(Code::kCorruption, "the log after {} is missing", progress.file);
+      RETURN_IF_ERROR(CheckReached(progress, header->previous_synced_length));
+    }
+
+    progress = {file->name(), *number, kSegmentHeaderLength};
+    while (const std::optional<Frame> frame = DecodeFrame(*header, bytes.view(), progress.end)) {
+      if (const Status status = ApplyFrame(*frame, apply); !status.ok()) {
+        return status.WithContext(fmt::format("the log {} at offset {}", progress.file, progress.end));
+      }
+      progress.end += kFrameHeaderLength + frame->records.size();
+    }
+    RETURN_IF_ERROR(CheckReached(progress, SyncedLengthAfter(*header, bytes.view(), progress.end)));
+  }
+  return {};
+}
+
+}  // namespace kasatka

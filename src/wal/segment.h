@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+
+namespace kasatka {
+
+// The bytes of one file of the log: a header, then a frame for each group commit. See docs/formats.md.
+
+inline constexpr uint32_t kLogFormatVersion = 1;
+inline constexpr size_t kSegmentHeaderLength = 40;
+inline constexpr size_t kFrameHeaderLength = 24;
+
+struct SegmentHeader {
+  uint64_t number = 0;
+  // Mixed into each frame's checksum, so that what a reused file held before is never taken for a frame.
+  uint64_t salt = 0;
+  uint64_t previous_synced_length = 0;
+};
+
+struct Frame {
+  uint64_t synced_length = 0;  // How much of the segment was durable before this frame was written.
+  std::string_view records;    // Each follows its length (4).
+};
+
+std::string SegmentName(uint64_t number);
+std::optional<uint64_t> SegmentNumber(std::string_view name);
+
+std::string EncodeSegmentHeader(const SegmentHeader& header);
+StatusOr<SegmentHeader> DecodeSegmentHeader(std::string_view segment);
+
+// Fills in the header for which `frame` begins with room.
+void SealFrame(const SegmentHeader& segment, uint64_t offset, uint64_t synced_length, std::span<char> frame);
+
+// The frame at `offset`, if a whole and undamaged one is there.
+std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view segment, uint64_t offset);
+
+// The most that any frame after `offset` says was durable.
+uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view segment, uint64_t offset);
+
+}  // namespace kasatka

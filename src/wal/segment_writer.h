@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/mutex.h"
+#include "base/random.h"
+#include "fs/file_system.h"
+#include "wal/segment.h"
+
+namespace kasatka {
+
+// The files of one log: it writes frames to the newest, starts another when that is full or has failed, and reuses
+// those that are no longer needed. One thread at a time writes; any may ask for numbers or retire segments.
+class SegmentWriter {
+ public:
+  SegmentWriter(FileSystem& fs, Random& random, std::string directory, uint64_t segment_bytes)
+      : fs_(fs), random_(random), directory_(std::move(directory)), segment_bytes_(segment_bytes) {}
+
+  // Whether a Write without a sync would touch only the operating system's cache.
+  bool HasRoom() const { return file_ != nullptr && length_ < segment_bytes_; }
+
+  // `frame` begins with room for its header. After a failure nothing more goes to that segment: what a failed sync
+  // leaves on the disk is unknown, and a second sync would report success.
+  Status Write(std::span<char> frame, bool sync);
+
+  // Makes all that was written durable.
+  Status Sync();
+
+  // No later frame goes to an earlier segment.
+  uint64_t newest() const { return newest_.load(std::memory_order_relaxed); }
+
+  Status RetireBefore(uint64_t number);
+
+ private:
+  Status StartSegment();
+  Status AbandonOnFailure(Status status);
+  std::string TakeSpare();
+
+  FileSystem& fs_;
+  Random& random_;
+  const std::string directory_;
+  const uint64_t segment_bytes_;
+
+  std::unique_ptr<WritableFile> file_;
+  SegmentHeader header_;
+  uint64_t length_ = 0;
+  uint64_t synced_length_ = 0;
+  std::atomic<uint64_t> newest_ = 0;
+
+  Mutex retire_mu_;  // Taken before spares_mu_.
+  uint64_t oldest_ GUARDED_BY(retire_mu_) = 1;
+  std::optional<std::string> half_retired_ GUARDED_BY(retire_mu_);  // Renamed, but not yet durably.
+  Mutex spares_mu_;
+  std::vector<std::string> spares_ GUARDED_BY(spares_mu_);
+};
+
+}  // namespace kasatka
