@@ -1,0 +1,46 @@
+# Each target installs the Debian or Ubuntu packages that it needs and that are missing.
+
+DATA ?= data
+PORT_OFFSET ?= 0
+
+BUILD := build/release
+INSTALL := scripts/install-packages
+
+.PHONY: build run test lint format bench clean help
+.NOTPARALLEL:
+
+build: ## Build build/release/kasatka
+	@$(INSTALL) build
+	@test -e $(BUILD)/build.ninja || cmake --preset release
+	@cmake --build $(BUILD) --target kasatka
+
+run: build ## Serve the folder DATA (default: data) and, on a terminal, open the shell; PORT_OFFSET=N moves the ports
+	@exec scripts/serve-with-shell $(BUILD)/kasatka "$(DATA)" build/serve.log "$(PORT_OFFSET)"
+
+test: ## Run the unit tests, the end-to-end tests and the tests with HBase's Java client
+	@$(INSTALL) build unit e2e peer
+	cmake --preset release -DKASATKA_TESTS=ON
+	cmake --build $(BUILD)
+	$(BUILD)/tests/unit/kasatka_tests --gtest_brief=1
+	/usr/bin/python3 -m pytest
+	tests/java/run
+
+lint: ## Check the format, the lint and the structure of every source
+	@$(INSTALL) build unit format lint
+	cmake --preset release -DKASATKA_TESTS=ON
+	scripts/lint
+
+format: ## Reformat the C++ and the Python
+	@$(INSTALL) format
+	scripts/lint --format
+
+bench: ## Measure Kasatka beside HBase; ONLY=NAME picks one benchmark
+	@$(INSTALL) build peer
+	@$(MAKE) --no-print-directory build
+	ONLY="$(ONLY)" bench/run
+
+clean: ## Delete what was built, but no data
+	rm -rf build
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,9 @@
+"""What every part of the benchmark shares: options, servers, clients and reports."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class BenchError(Exception):
+    """Why a part has no figures."""

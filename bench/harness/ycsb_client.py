@@ -1,0 +1,83 @@
+"""Our end of the YCSB client in bench/ycsb: one JVM that runs phase after phase, and so stays warm."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import ROOT, BenchError
+from harness.process import Process, spawn
+from harness.servers import PEER, Server
+
+# Holds the log, the flushed files, and a compaction's output beside its inputs.
+DISK_BYTES_PER_ROW = 12_000
+
+
+@dataclass(frozen=True)
+class Phase:
+    operations: int
+    seconds: float
+    p50_ms: float
+    p99_ms: float
+    p999_ms: float
+
+
+class YcsbClient:
+    """Works on one table. Any failed operation or wrong answer raises BenchError."""
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+
+    def create(self) -> None:
+        self._ask("create")
+
+    def drop(self) -> None:
+        self._ask("drop")
+
+    def flush(self) -> None:
+        self._ask("flush")
+
+    def read_all(self) -> None:
+        """Checks every row with one scan, which also fills the block cache."""
+        self._ask("read-all")
+
+    def load(self, rows: int) -> Phase:
+        return self._phase(f"load {rows}")
+
+    def run(self, workload: str, seconds: float) -> Phase:
+        return self._phase(f"run {workload} {seconds}")
+
+    def _phase(self, command: str) -> Phase:
+        operations, nanoseconds, p50, p99, p999 = map(int, self._ask(command))
+        return Phase(operations, nanoseconds / 1e9, p50 / 1e6, p99 / 1e6, p999 / 1e6)
+
+    def _ask(self, command: str) -> list[str]:
+        self._process.send(command)
+        return self._process.read_until(lambda line: line.startswith("done")).split()[1:]
+
+
+def compile_client(folder: Path) -> Path:
+    """Returns the folder of its classes. On first use this fetches HBase's jars, so call it before timing HBase."""
+    classes = folder / "classes"
+    sources = sorted(str(source) for source in (ROOT / "bench/ycsb").glob("*.java"))
+    try:
+        classpath = subprocess.check_output([PEER, "classpath"], text=True).strip()
+        warnings = ["-Xlint:all,-path,-classfile", "-Werror"]  # The two exceptions are about HBase's jars.
+        subprocess.check_call(["javac", *warnings, "-proc:none", "-cp", classpath, "-d", str(classes), *sources])
+    except subprocess.CalledProcessError as error:
+        raise BenchError(f"cannot build the YCSB client: {error.cmd[0]} failed") from error
+    return classes
+
+
+@contextmanager
+def connect(classes: Path, server: Server, threads: int) -> Iterator[YcsbClient]:
+    environment = {
+        "PEER_OFFSET": str(server.port_offset),
+        "PEER_CLASSPATH": str(classes),
+        # The client shares the machine with the server, so it gets the collector that costs least.
+        "PEER_JAVA_OPTS": "-Xms1g -Xmx1g -XX:+UseParallelGC",
+    }
+    command = [PEER, "java", "kasatka.bench.Driver", str(threads)]
+    with spawn("the YCSB client", command, classes.parent / "client.log", environment) as process:
+        yield YcsbClient(process)

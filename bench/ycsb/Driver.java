@@ -1,0 +1,115 @@
+package kasatka.bench;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.HdrHistogram.Histogram;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import site.ycsb.DB;
+import site.ycsb.workloads.CoreWorkload;
+
+/**
+ * Runs YCSB phases on one shared connection, by commands on stdin. It answers each with a line that starts with "done";
+ * after a phase the line goes on with the operations, then the duration, p50, p99 and p99.9 in nanoseconds. The first
+ * error ends the process.
+ */
+public final class Driver {
+  private static final long MAX_LATENCY_NANOS = TimeUnit.HOURS.toNanos(1);
+  private static final int SIGNIFICANT_DIGITS = 3;
+
+  private final UserTable table;
+  private final int threads;
+  private final ExecutorService pool;
+
+  private Driver(UserTable table, int threads) {
+    this.table = table;
+    this.threads = threads;
+    this.pool = Executors.newFixedThreadPool(threads);
+  }
+
+  public static void main(String[] arguments) {
+    try {
+      Driver driver = new Driver(new UserTable(ConnectionFactory.createConnection()), Integer.parseInt(arguments[0]));
+      BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+      for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+        System.out.println("done " + driver.execute(line.split(" ")));
+      }
+      System.exit(0);
+    } catch (Throwable failure) {
+      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+        System.err.println(cause.toString().lines().findFirst().orElseThrow());
+      }
+      System.exit(1);
+    }
+  }
+
+  private String execute(String[] words) throws Exception {
+    switch (words[0]) {
+      case "load":
+        return load(Long.parseLong(words[1]));
+      case "run":
+        return run(Mix.valueOf(words[1]), Double.parseDouble(words[2]));
+      case "create":
+        table.create();
+        return "";
+      case "drop":
+        table.drop();
+        return "";
+      case "flush":
+        table.flush();
+        return "";
+      case "read-all":
+        table.readAll();
+        return "";
+      default:
+        throw new IllegalArgumentException("unknown command " + words[0]);
+    }
+  }
+
+  private String load(long rows) throws Exception {
+    CoreWorkload workload = Mix.A.over(rows);
+    AtomicLong remaining = new AtomicLong(rows);
+    return phase(() -> remaining.getAndDecrement() > 0, db -> workload.doInsert(db, null));
+  }
+
+  private String run(Mix mix, double seconds) throws Exception {
+    CoreWorkload workload = mix.over(table.rows());
+    long deadline = System.nanoTime() + (long) (seconds * 1e9);
+    return phase(() -> System.nanoTime() - deadline < 0, db -> workload.doTransaction(db, null));
+  }
+
+  private String phase(BooleanSupplier more, Consumer<DB> operation) throws Exception {
+    CompletionService<Histogram> workers = new ExecutorCompletionService<>(pool);
+    long start = System.nanoTime();
+    for (int i = 0; i < threads; i++) {
+      workers.submit(() -> work(more, operation));
+    }
+    Histogram all = new Histogram(MAX_LATENCY_NANOS, SIGNIFICANT_DIGITS);
+    for (int i = 0; i < threads; i++) {
+      all.add(workers.take().get());
+    }
+    return all.getTotalCount() + " " + (System.nanoTime() - start) + " " + all.getValueAtPercentile(50) + " "
+        + all.getValueAtPercentile(99) + " " + all.getValueAtPercentile(99.9);
+  }
+
+  private Histogram work(BooleanSupplier more, Consumer<DB> operation) throws IOException {
+    Histogram latencies = new Histogram(MAX_LATENCY_NANOS, SIGNIFICANT_DIGITS);
+    try (Binding binding = new Binding(table)) {
+      while (more.getAsBoolean()) {
+        long start = System.nanoTime();
+        operation.accept(binding);
+        latencies.recordValue(System.nanoTime() - start);
+      }
+    }
+    return latencies;
+  }
+}

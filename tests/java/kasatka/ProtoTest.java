@@ -1,0 +1,96 @@
+package kasatka;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import kasatka.support.WireFacts;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import org.apache.hbase.thirdparty.com.google.protobuf.DescriptorProtos.FileDescriptorSet;
+import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.FileDescriptor;
+import org.junit.BeforeClass;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
+/** Our .proto files against the descriptors compiled into HBase's jar. */
+public class ProtoTest {
+  private static final Path PROTO_FOLDER = Path.of(System.getProperty("kasatka.root"), "src", "proto");
+  private static final String OUR_OWN_FORMATS = "storage.proto";
+
+  @Rule
+  public final TemporaryFolder scratch = new TemporaryFolder();
+
+  private static WireFacts hbase;
+
+  @BeforeClass
+  public static void loadHBaseDescriptors() throws Exception {
+    Pattern outerClass = Pattern.compile(ClientProtos.class.getPackageName() + "\\.\\w+");
+    List<FileDescriptor> files = new ArrayList<>();
+    File jarPath = new File(ClientProtos.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    try (JarFile jar = new JarFile(jarPath)) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        String name = entry.getName().replace('/', '.').replace(".class", "");
+        if (outerClass.matcher(name).matches()) {
+          files.add((FileDescriptor) Class.forName(name).getMethod("getDescriptor").invoke(null));
+        }
+      }
+    }
+    files.removeIf(file -> !file.getPackage().equals("hbase.pb"));
+    hbase = new WireFacts(files);
+  }
+
+  @Test
+  public void ourMessagesAgreeWithHBase() throws Exception {
+    WireFacts ours = compile(PROTO_FOLDER);
+    assertTrue(ours.names().containsAll(List.of("RequestHeader.call_id", "Get.row", "ScanResponse.scanner_id")));
+    assertEquals("", String.join("\n", ours.departuresFrom(hbase)));
+  }
+
+  @Test
+  public void eachKindOfDepartureIsFound() throws Exception {
+    Path folder = scratch.newFolder().toPath();
+    Files.write(folder.resolve("wrong.proto"), List.of(
+        "syntax = 'proto2'; package kasatka.pb;",
+        "enum Consistency { TIMELINE = 1; STRONG = 2; }",
+        "message Column { optional bytes family = 1; optional bytes qualifier = 2; }",
+        "message Get { optional bytes row = 2; optional uint32 max_versions = 6; optional bool invented = 99;",
+        "  optional int32 store_limit = 8; required uint32 store_offset = 9; optional Consistency consistency = 12; }",
+        "message ScanResponse { repeated uint32 cells_per_result = 1 [packed = true]; }"));
+    assertEquals(
+        List.of("Column.qualifier", "Consistency.STRONG", "Get.consistency", "Get.invented", "Get.max_versions",
+            "Get.row", "Get.store_limit", "Get.store_offset", "ScanResponse.cells_per_result"),
+        compile(folder).departuresFrom(hbase).stream().map(departure -> departure.split(" ")[0]).toList());
+  }
+
+  private WireFacts compile(Path folder) throws Exception {
+    Path output = scratch.newFile().toPath();
+    List<String> command = new ArrayList<>(
+        List.of("protoc", "--proto_path=" + folder.getParent(), "--include_imports", "--descriptor_set_out=" + output));
+    try (Stream<Path> entries = Files.list(folder)) {
+      entries.filter(file -> !file.endsWith(OUR_OWN_FORMATS)).map(Path::toString)
+          .filter(file -> file.endsWith(".proto")).forEach(command::add);
+    }
+    assertEquals("protoc's exit status", 0, new ProcessBuilder(command).inheritIO().start().waitFor());
+
+    // protoc lists each file after its imports.
+    Map<String, FileDescriptor> files = new HashMap<>();
+    for (FileDescriptorProto file : FileDescriptorSet.parseFrom(Files.readAllBytes(output)).getFileList()) {
+      FileDescriptor[] imports = file.getDependencyList().stream().map(files::get).toArray(FileDescriptor[]::new);
+      files.put(file.getName(), FileDescriptor.buildFrom(file, imports));
+    }
+    return new WireFacts(List.copyOf(files.values()));
+  }
+}

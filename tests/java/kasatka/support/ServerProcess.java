@@ -1,0 +1,124 @@
+package kasatka.support;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.hbase.TableName;
+
+/** A `kasatka serve` with a temporary folder and ports of its own, which it keeps across restarts. */
+public final class ServerProcess implements AutoCloseable {
+  private static final int[] DEFAULT_PORTS = {2181, 16000, 16020};
+  // Keeps every port below the ephemeral range, where a client's socket could take it during a restart.
+  private static final int MIN_PORT_OFFSET = 1000;
+  private static final int MAX_PORT_OFFSET = 12000;
+  private static final int LOG_TAIL_LINES = 25;
+
+  private final Path folder = Files.createTempDirectory("kasatka-test");
+  private final Path stdout = folder.resolve("stdout");
+  private final Path log = folder.resolve("log");
+  private final int portOffset = freePortOffset();
+  private final List<String> settings;
+  private final Thread exitHook = new Thread(this::discard);
+  private volatile Process process;
+
+  ServerProcess(List<String> settings) throws IOException {
+    this.settings = settings;
+    Runtime.getRuntime().addShutdownHook(exitHook);
+  }
+
+  int portOffset() {
+    return portOffset;
+  }
+
+  /** Returns once the server says that it is ready. */
+  public void start() throws Exception {
+    List<String> command = new ArrayList<>(List.of(System.getProperty("kasatka.binary"), "serve",
+        "--data", dataFolder().toString(), "--port-offset", Integer.toString(portOffset)));
+    settings.forEach(setting -> command.addAll(List.of("-D", setting)));
+    process = new ProcessBuilder(command)
+        .redirectOutput(stdout.toFile())
+        .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
+        .start();
+    Await.until("the server is ready", () -> {
+      assertTrue("the server exited while starting\n" + logTail(), process.isAlive());
+      return Files.readAllLines(stdout).stream().anyMatch(line -> line.startsWith("ready"));
+    });
+  }
+
+  /** Sends SIGTERM, and expects a clean exit. */
+  public void stop() throws Exception {
+    process.destroy();
+    Await.until("the server stops", () -> !process.isAlive());
+    assertEquals("exit status\n" + logTail(), 0, process.exitValue());
+  }
+
+  /** Sends SIGKILL. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  /** The HFiles of one family, in all of the table's regions. */
+  public List<Path> storeFiles(TableName table, String family) {
+    Path tableFolder = dataFolder().resolve("data/" + table.getNamespaceAsString() + "/" + table.getQualifierAsString());
+    return visibleEntries(tableFolder).flatMap(region -> visibleEntries(region.resolve(family))).sorted().toList();
+  }
+
+  String logTail() {
+    try {
+      List<String> lines = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
+      return String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_TAIL_LINES), lines.size()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Runtime.getRuntime().removeShutdownHook(exitHook);
+    discard();
+  }
+
+  private void discard() {
+    if (process != null) {
+      kill();
+    }
+    FileUtils.deleteQuietly(folder.toFile());
+  }
+
+  private Path dataFolder() {
+    return folder.resolve("root");
+  }
+
+  private static Stream<Path> visibleEntries(Path parent) {
+    return Stream.ofNullable(parent.toFile().listFiles(file -> !file.isHidden())).flatMap(Stream::of).map(File::toPath);
+  }
+
+  private static int freePortOffset() {
+    return ThreadLocalRandom.current().ints(100, MIN_PORT_OFFSET, MAX_PORT_OFFSET)
+        .filter(offset -> IntStream.of(DEFAULT_PORTS).allMatch(port -> isFree(port + offset)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.isBound();
+    } catch (IOException inUse) {
+      return false;
+    }
+  }
+}
