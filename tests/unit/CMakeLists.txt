@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(kasatka_tests ${sources})
+target_include_directories(kasatka_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kasatka_tests PRIVATE GTest::gmock)
+foreach(layer IN ITEMS base model proto fs wal hfile filter region)
+  if(TARGET kasatka_${layer})
+    target_link_libraries(kasatka_tests PRIVATE kasatka_${layer})
+  endif()
+endforeach()
+
+# Tests take far longer to compile than to run.
+target_compile_options(kasatka_tests PRIVATE -O0)
+target_precompile_headers(kasatka_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/core.h>)
+
+add_test(NAME unit COMMAND kasatka_tests)
