@@ -1,5 +1,8 @@
 #include "wal/segment_writer.h"
 
+#include "base/logging.h"
+#include "fs/files.h"
+
 namespace kasatka {
 namespace {
 
@@ -10,40 +13,80 @@ constexpr size_t kMaxSpares = 4;
 Status SegmentWriter::Write(std::span<char> frame, bool sync) {
   if (!HasRoom()) RETURN_IF_ERROR(StartSegment());
   SealFrame(header_, length_, synced_length_, frame);
-  RETURN_IF_ERROR(AbandonOnFailure(file_->Append({frame.data(), frame.size()})));
+  if (Status appended = file_->Append({frame.data(), frame.size()}); !appended.ok()) {
+    std::ignore = SyncOrAbandon(length_);  // If this works, there is nothing to copy to a disk that may be full.
+    file_.reset();
+    return appended;
+  }
+  if (sync) return SyncOrAbandon(length_ + frame.size());
   length_ += frame.size();
-  return sync ? Sync() : Status();
+  return {};
 }
 
 Status SegmentWriter::Sync() {
-  if (file_ == nullptr || synced_length_ == length_) return {};
-  RETURN_IF_ERROR(AbandonOnFailure(file_->Sync()));
-  synced_length_ = length_;
-  return {};
+  if (file_ != nullptr) return SyncOrAbandon(length_);
+  return next_file_ != nullptr || synced_length_ < length_ ? StartSegment() : Status();
 }
 
-Status SegmentWriter::AbandonOnFailure(Status status) {
-  if (!status.ok()) file_.reset();
+Status SegmentWriter::SyncOrAbandon(uint64_t length) {
+  if (synced_length_ == length) return {};
+  Status status = file_->Sync();
+  if (status.ok()) {
+    synced_length_ = length_ = length;
+  } else {
+    file_.reset();
+  }
   return status;
 }
 
-// A file gets a segment's name only once its header is durable, so a bad header is always damage.
+// No other segment is made until this one's name is durable, or a power cut could leave a gap.
 Status SegmentWriter::StartSegment() {
-  RETURN_IF_ERROR(Sync());
+  if (file_ != nullptr) RETURN_IF_ERROR(SyncOrAbandon(length_));
   file_.reset();
+  if (next_file_ == nullptr) RETURN_IF_ERROR(MakeNextFile());
+  RETURN_IF_ERROR(fs_.Sync(directory_));
+  file_ = std::move(next_file_);
+  newest_.store(header_.number, std::memory_order_relaxed);
+  return {};
+}
 
+// A file gets a segment's name only once its header is durable, so a bad header is always damage.
+Status SegmentWriter::MakeNextFile() {
   const SegmentHeader header{header_.number + 1, random_.Next(), synced_length_};
+  std::string bytes = EncodeSegmentHeader(header);
+  ASSIGN_OR_RETURN(const std::string stranded, ReadStrandedRecords());
+  if (!stranded.empty()) {
+    bytes.append(kFrameHeaderLength, '\0').append(stranded);
+    SealFrame(header, kSegmentHeaderLength, kSegmentHeaderLength, std::span(bytes).subspan(kSegmentHeaderLength));
+  }
+
   const std::string spare = TakeSpare();
   ASSIGN_OR_RETURN(std::unique_ptr<WritableFile> file, fs_.CreateLog(spare));
-  RETURN_IF_ERROR(file->Append(EncodeSegmentHeader(header)));
+  RETURN_IF_ERROR(file->Append(bytes));
   RETURN_IF_ERROR(file->Sync());
-  RETURN_IF_ERROR(fs_.Rename(spare, JoinPath(directory_, SegmentName(header.number))));
+  RETURN_IF_ERROR(fs_.Rename(spare, PathOf(header.number)));
   header_ = header;
-  length_ = synced_length_ = kSegmentHeaderLength;
-  RETURN_IF_ERROR(fs_.Sync(directory_));
-  file_ = std::move(file);
-  newest_.store(header.number, std::memory_order_relaxed);
+  length_ = synced_length_ = bytes.size();
+  next_file_ = std::move(file);
   return {};
+}
+
+// The records that an abandoned segment took but never synced. A later sync vouches for them, so they are written
+// again. They come from the system's cache, since a copy of our own would slow each write.
+StatusOr<std::string> SegmentWriter::ReadStrandedRecords() const {
+  std::string records;
+  if (synced_length_ == length_) return records;
+  const std::string path = PathOf(header_.number);
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs_, path));
+  uint64_t offset = synced_length_;
+  while (offset < std::min<uint64_t>(length_, bytes.size())) {
+    const std::optional<Frame> frame = DecodeFrame(header_, bytes, offset);
+    if (!frame) break;
+    records += frame->records;
+    offset += kFrameHeaderLength + frame->records.size();
+  }
+  if (offset < length_) LogError("the log {} has lost its unsynced records from offset {}", path, offset);
+  return records;
 }
 
 std::string SegmentWriter::TakeSpare() {
@@ -59,7 +102,7 @@ Status SegmentWriter::RetireBefore(uint64_t number) {
   const MutexLock retiring(retire_mu_);
   for (; oldest_ < std::min(number, newest()); ++oldest_) {
     const std::string spare = JoinPath(directory_, fmt::format("{}.spare", oldest_));
-    if (half_retired_ != spare) RETURN_IF_ERROR(fs_.Rename(JoinPath(directory_, SegmentName(oldest_)), spare));
+    if (half_retired_ != spare) RETURN_IF_ERROR(fs_.Rename(PathOf(oldest_), spare));
     half_retired_ = spare;
     RETURN_IF_ERROR(fs_.Sync(directory_));
     {

@@ -37,8 +37,11 @@ class SegmentWriter {
   Status RetireBefore(uint64_t number);
 
  private:
+  std::string PathOf(uint64_t number) const { return JoinPath(directory_, SegmentName(number)); }
+  Status SyncOrAbandon(uint64_t length);
   Status StartSegment();
-  Status AbandonOnFailure(Status status);
+  Status MakeNextFile();
+  StatusOr<std::string> ReadStrandedRecords() const;
   std::string TakeSpare();
 
   FileSystem& fs_;
@@ -47,8 +50,9 @@ class SegmentWriter {
   const uint64_t segment_bytes_;
 
   std::unique_ptr<WritableFile> file_;
+  std::unique_ptr<WritableFile> next_file_;  // Named, but not yet durably.
   SegmentHeader header_;
-  uint64_t length_ = 0;
+  uint64_t length_ = 0;  // Up to the end of the last frame whose Write succeeded.
   uint64_t synced_length_ = 0;
   std::atomic<uint64_t> newest_ = 0;
 
