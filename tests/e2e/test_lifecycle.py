@@ -1,0 +1,104 @@
+"""Starting, refusing to start, and stopping."""
+
+import contextlib
+import os
+import signal
+import socket
+from pathlib import Path
+
+import pytest
+from server import DISCOVERY_PORT, LOOPBACK, MASTER_PORT, PORTS, Server, free_port_offset
+
+
+def contents(folder: Path) -> dict[Path, bytes | None]:
+    return {path: path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+def test_signal_stops_it_cleanly_and_it_starts_again(server: Server, how: signal.Signals) -> None:
+    with server.connect(DISCOVERY_PORT), server.connect(MASTER_PORT):
+        assert server.stop(how) == 0
+    server.start()
+
+
+@pytest.mark.parametrize("default_port", PORTS)
+def test_port_in_use(unstarted: Server, default_port: int) -> None:
+    port = unstarted.port(default_port)
+    with socket.create_server((LOOPBACK, port)):
+        error = unstarted.refusal()
+    assert str(port) in error
+    assert "in use" in error
+    unstarted.start()
+
+
+def test_locked_data_directory(server: Server) -> None:
+    server.port_offset = free_port_offset()
+    assert f"{server.data} is locked" in server.refusal()
+    assert server.stop() == 0
+
+
+def test_unwritable_data_directory(unstarted: Server) -> None:
+    unstarted.data.mkdir(mode=0o555)
+    obey_permissions = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+    error = unstarted.refusal(launcher=obey_permissions if os.geteuid() == 0 else [])
+    assert f"{unstarted.data}: Permission denied" in error
+
+
+def test_data_directory_is_a_file(unstarted: Server) -> None:
+    unstarted.data.touch()
+    assert f"{unstarted.data}: Not a directory" in unstarted.refusal()
+
+
+def test_foreign_folder_is_left_alone(unstarted: Server) -> None:
+    unstarted.data.mkdir()
+    (unstarted.data / "notes.txt").write_text("mine")
+    before = contents(unstarted.data)
+    error = unstarted.refusal()
+    assert str(unstarted.data) in error
+    assert "empty" in error
+    assert contents(unstarted.data) == before
+
+
+def test_newer_data_directory_is_left_alone(server: Server) -> None:
+    assert server.stop() == 0
+    version = server.data / "kasatka.version"
+    assert version.read_text() == "1\n"
+    version.write_text("2\n")
+    before = contents(server.data)
+    assert "newer" in server.refusal()
+    assert contents(server.data) == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-D", "hbase.wal.hsync"], "key=value"),
+        (["-D", "hbase.wal.hsync=perhaps"], "hbase.wal.hsync is 'perhaps'"),
+        (["-D", "hbase.security.authentication=kerberos"], "kerberos is not supported"),
+        (["--memory", "plenty"], "--memory"),
+        (["--no-such-option"], "--no-such-option"),
+    ],
+)
+def test_bad_option(unstarted: Server, options: list[str], cause: str) -> None:
+    assert cause in unstarted.refusal(*options)
+    assert not unstarted.data.exists()
+
+
+def test_conf_file_is_checked_and_an_option_overrides_it(unstarted: Server, tmp_path: Path) -> None:
+    conf = tmp_path / "hbase-site.xml"
+    assert str(conf) in unstarted.refusal("--conf", conf)
+    conf.write_text("<configuration><property>")
+    assert f"{conf} is not well-formed" in unstarted.refusal("--conf", conf)
+    conf.write_text('<configuration><property name="hbase.wal.hsync" value="perhaps"/></configuration>')
+    assert "hbase.wal.hsync is 'perhaps'" in unstarted.refusal("--conf", conf)
+    unstarted.start("-D", "hbase.wal.hsync=true", "--conf", conf)
+
+
+def test_open_address_needs_insecure(unstarted: Server) -> None:
+    # With its ports taken, a server that tried to bind would complain of that instead, and could expose nothing.
+    with contextlib.ExitStack() as taken:
+        for port in PORTS:
+            taken.enter_context(socket.create_server((LOOPBACK, unstarted.port(port))))
+        error = unstarted.refusal("--bind", "0.0.0.0")
+    assert "--insecure" in error
+    assert "in use" not in error
