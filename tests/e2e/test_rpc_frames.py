@@ -15,7 +15,8 @@ GARBAGE = b"\xff" * 12
 
 
 def greeting(service: bytes = b"MasterService", codec: bytes = b"org.apache.hadoop.hbase.codec.KeyValueCodec") -> bytes:
-    return PREAMBLE + frame(encode({1: encode({1: b"tester"}), 2: service, 3: codec}))
+    version = encode({1: b"2.6.4", 2: b"", 3: b"", 4: b"", 5: b"", 6: b""})
+    return PREAMBLE + frame(encode({1: encode({1: b"tester"}), 2: service, 3: codec, 5: version}))
 
 
 def request(call_id: int, method: bytes = b"IsMasterRunning", body: bytes = b"", cell_bytes: int = 0) -> bytes:

@@ -49,7 +49,7 @@ class Walk {
 
  private:
   CellKey KeyNear(size_t position) {
-    const Cell* cell = sample_.CellAt(position);
+    const CellKey* cell = sample_.CellAt(position);
     const CellKey other = sample_.RandomKey();
     if (cell == nullptr) return other;
     const std::array<CellKey, 5> keys = {other, *cell, CellKey::FirstOnRow(cell->row),

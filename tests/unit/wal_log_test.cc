@@ -206,10 +206,12 @@ class RandomRun : LogFixture {
 };
 
 TEST(RandomLogTest, PowerLossAtAnyPointKeepsEachAcknowledgedRecord) {
+  testing::internal::CaptureStderr();  // Hundreds of outages are logged.
   for (uint64_t seed = 0; seed < 100 && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     RandomRun(seed).Run();
   }
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("refusing writes"));
 }
 
 TEST(ThreadedLogTest, AcknowledgesInTheOrderOfTheFile) {

@@ -44,7 +44,7 @@ class SampleHFile {
       const std::string_view row = RandomKey().row;
       for (size_t left = 1 + Below(shape.max_cells_per_row); left > 0; --left) AddCell(row, shape.tags);
     }
-    std::ranges::stable_sort(cells_, [](const Cell& a, const Cell& b) { return CompareInFamily(a, b) < 0; });
+    std::ranges::sort(cells_, [](const Cell& a, const Cell& b) { return CompareInFamily(a, b) < 0; });
 
     FamilyOptions family{.bloom_filter = shape.bloom_filter, .block_bytes = shape.block_bytes};
     family.settings.index_block_bytes = shape.index_block_bytes;
