@@ -52,7 +52,8 @@ class ByteReader {
   uint64_t VLong() {
     const size_t length = rest_.empty() ? 1 : VLongLength(rest_.front());
     const std::string_view bytes = Bytes(length > 9 ? UINT64_MAX : length);
-    return bytes.empty() ? 0 : LoadVLong(bytes.data());
+    if (length == 1 && !bytes.empty() && static_cast<int8_t>(bytes.front()) < 0) Fail();
+    return ok_ ? LoadVLong(bytes.data()) : 0;
   }
 
   // Bytes that follow their length as a protobuf varint.

@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <array>
@@ -134,6 +135,12 @@ Status Settings::Apply(const Config& config) {
     }
   }
   return {};
+}
+
+size_t AvailableCores() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return std::max(CPU_COUNT(&cores), 1);
 }
 
 int64_t AvailableMemoryBytes() {

@@ -54,5 +54,7 @@ struct Settings {
 
 // The machine's memory, or the limit of this process's control group if that is less.
 int64_t AvailableMemoryBytes();
+// Those that this process may run on.
+size_t AvailableCores();
 
 }  // namespace kasatka

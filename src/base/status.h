@@ -26,6 +26,7 @@ enum class Code : uint8_t {
   kUnavailable,  // The server cannot be reached, or is stopping.
   kTimedOut,
   kBadConnection,
+  kSecurityNotEnabled,
   kUnknownMethod,
   kUnknownProtocol,
   kRequestTooBig,
@@ -36,6 +37,7 @@ enum class Code : uint8_t {
   kNoSuchFamily,
   kFailedSanityCheck,
   kRowTooBig,
+  kReplyTooBig,
   kUnknownScanner,
   kOutOfOrderScanner,
   kTableNotFound,

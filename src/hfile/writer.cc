@@ -53,7 +53,9 @@ void HFileWriter::Count(const Cell& cell) {
   key_bytes_ += KeyLength(cell);
   value_bytes_ += cell.value.size();
   info_.max_tags_length = std::max<uint32_t>(info_.max_tags_length, cell.tags.size());
-  info_.min_timestamp = std::min(info_.min_timestamp, cell.timestamp);
+  // A marker that hides all earlier versions matters to a read of any earlier time.
+  const bool reaches_back = cell.type == CellType::kDeleteColumn || cell.type == CellType::kDeleteFamily;
+  info_.min_timestamp = std::min(info_.min_timestamp, reaches_back ? 0 : cell.timestamp);
   info_.max_timestamp = std::max(info_.max_timestamp, cell.timestamp);
   if (cell.type == CellType::kPut) {
     info_.earliest_put_timestamp = std::min(info_.earliest_put_timestamp, cell.timestamp);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "proto/cluster.pb.h"
 #include "proto/common.pb.h"
 
 namespace kasatka {
@@ -60,6 +61,21 @@ void ToProto(const RegionInfo& region, pb::RegionInfo* out) {
 void ToProto(const RegionInfo& region, pb::RegionSpecifier* out) {
   out->set_type(pb::RegionSpecifier::REGION_NAME);
   out->set_value(region.name());
+}
+
+void ToProto(const RegionLoad& load, pb::RegionLoad* out) {
+  // Spark skips a region whose size is zero, so anything at all counts as one.
+  const auto megabytes = [](uint64_t bytes) { return bytes == 0 ? 0 : std::max<uint32_t>(bytes / kMiB, 1); };
+  ToProto(load.region, out->mutable_region_specifier());
+  out->set_stores(load.stores);
+  out->set_storefiles(load.files);
+  out->set_store_uncompressed_size_mb(megabytes(load.file_bytes));
+  out->set_storefile_size_mb(megabytes(load.file_bytes));
+  out->set_mem_store_size_mb(megabytes(load.memstore_bytes));
+  out->set_read_requests_count(load.reads);
+  out->set_write_requests_count(load.writes);
+  out->set_last_major_compaction_ts(load.last_major_compaction_millis);
+  out->set_compaction_state(static_cast<pb::RegionLoad::CompactionState>(load.compaction));
 }
 
 void ToProto(const ServerName& server, pb::ServerName* out) {

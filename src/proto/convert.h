@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/status.h"
+#include "model/region_control.h"
 #include "model/region_info.h"
 #include "model/schema.h"
 #include "model/server_name.h"
@@ -18,6 +19,7 @@ namespace kasatka {
 namespace pb {
 class ColumnFamilySchema;
 class RegionInfo;
+class RegionLoad;
 class RegionSpecifier;
 class ServerName;
 class TableName;
@@ -31,6 +33,7 @@ void ToProto(const FamilySchema& family, pb::ColumnFamilySchema* out);
 void ToProto(const TableSchema& schema, pb::TableSchema* out);
 void ToProto(const RegionInfo& region, pb::RegionInfo* out);
 void ToProto(const RegionInfo& region, pb::RegionSpecifier* out);
+void ToProto(const RegionLoad& load, pb::RegionLoad* out);
 void ToProto(const ServerName& server, pb::ServerName* out);
 
 StatusOr<TableName> FromProto(const pb::TableName& name);

@@ -1,1 +1,1 @@
-kasatka_layer(rpc USES proto)
+kasatka_layer(rpc USES proto net)

@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(kasatka ${sources})
+target_link_libraries(kasatka PRIVATE kasatka_coordination kasatka_master kasatka_shell CLI11::CLI11)
+if(NOT KASATKA_SANITIZE)
+  target_link_libraries(kasatka PRIVATE PkgConfig::jemalloc)
+endif()
+set_target_properties(kasatka PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# CLI11 is large and runs once, so it is not worth the optimiser's time.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

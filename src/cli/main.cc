@@ -1,0 +1,80 @@
+#include <CLI/CLI.hpp>
+#include <string>
+#include <vector>
+
+#include "base/version.h"
+#include "cli/command.h"
+
+namespace kasatka {
+namespace {
+
+// The options of every command, as typed.
+struct CommonFlags {
+  void AddTo(CLI::App& command) {
+    command.add_option("--conf", files, "Read settings from a file in the format of hbase-site.xml")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    command.add_option("-D", assignments, "Set one setting, over any file")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--port-offset", port_offset, "Add this to every default port")->type_name("N");
+  }
+
+  StatusOr<CommonOptions> Read() const {
+    CommonOptions options{.port_offset = port_offset};
+    for (const std::string& file : files) RETURN_IF_ERROR(ReadConfigFile(file, options.config));
+    for (const std::string& assignment : assignments) RETURN_IF_ERROR(AddConfigAssignment(assignment, options.config));
+    ASSIGN_OR_RETURN(options.settings, Settings::Parse(options.config, port_offset));
+    return options;
+  }
+
+  std::vector<std::string> files;
+  std::vector<std::string> assignments;
+  int port_offset = 0;
+};
+
+int Main(int argc, char** argv) {
+  CLI::App app("A wide-column database that replaces Apache HBase.", "kasatka");
+  app.set_version_flag("--version", fmt::format("kasatka {}", Version()));
+  app.require_subcommand(1);
+  CommonFlags flags;
+
+  ServeOptions serve_options;
+  CLI::App& serve = *app.add_subcommand("serve", "Serve a folder of the local disk, all in one process");
+  serve.add_option("--data", serve_options.data, "The folder, which is made if missing")->type_name("DIR")->required();
+  serve.add_option("--bind", serve_options.bind, "The address to listen on")
+      ->type_name("ADDRESS")
+      ->capture_default_str();
+  serve.add_option("--advertise", serve_options.advertise, "The address that clients are sent to")
+      ->type_name("HOST[:PORT]");
+  serve
+      .add_option("--memory", serve_options.memory,
+                  "For MemStores and the cache; by default a quarter of the machine's")
+      ->type_name("SIZE");
+  serve.add_flag("--insecure", serve_options.insecure,
+                 "Allow an address that others can reach, with no authentication");
+  flags.AddTo(serve);
+
+  ShellOptions shell_options;
+  CLI::App& shell = *app.add_subcommand("shell", "Run commands in the language of HBase's shell");
+  shell.add_flag("-n,--noninteractive", shell_options.non_interactive, "Show no prompt, and fail at the first error");
+  shell.add_option("script", shell_options.script, "A file of commands")->type_name("FILE");
+  flags.AddTo(shell);
+
+  CLI11_PARSE(app, argc, argv);
+  const StatusOr<CommonOptions> common = flags.Read();
+  if (!common.ok()) return ExitStatusOf(common.status());
+  return serve.parsed() ? RunServe(*common, serve_options) : RunShell(*common, shell_options);
+}
+
+}  // namespace
+
+int ExitStatusOf(const Status& status) {
+  if (status.ok()) return 0;
+  fmt::print(stderr, "kasatka: {}\n", status.message());
+  return 1;
+}
+
+}  // namespace kasatka
+
+int main(int argc, char** argv) { return kasatka::Main(argc, argv); }

@@ -1,0 +1,1 @@
+kasatka_layer(coordination USES net proto)

@@ -1,0 +1,1 @@
+kasatka_layer(filter USES model)

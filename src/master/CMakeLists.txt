@@ -1,0 +1,1 @@
+kasatka_layer(master USES regionserver)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "model/region_info.h"
+#include "model/server_name.h"
+#include "model/table_options.h"
+
+namespace kasatka {
+
+struct RegionAssignment {
+  RegionInfo region;
+  std::shared_ptr<const TableOptions> table;
+};
+
+// The numbers are HBase's.
+enum class CompactionState : uint8_t { kNone, kMinor, kMajor, kMajorAndMinor };
+
+struct RegionLoad {
+  RegionInfo region;
+  size_t stores = 0;
+  size_t files = 0;
+  uint64_t file_bytes = 0;
+  uint64_t memstore_bytes = 0;
+  uint64_t reads = 0;
+  uint64_t writes = 0;
+  int64_t last_major_compaction_millis = 0;
+  CompactionState compaction = CompactionState::kNone;
+};
+
+// What a master asks of a region server. Each call can be repeated, and returns when it is done.
+class RegionControl {
+ public:
+  virtual ~RegionControl() = default;
+
+  virtual const ServerName& name() const = 0;
+
+  // Each region first takes its edits from these fenced logs, which are oldest first. One status for each.
+  virtual std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions,
+                                          std::span<const std::string> dead_logs) = 0;
+  // On success all that they held is in their files.
+  virtual Status CloseRegions(std::span<const RegionInfo> regions) = 0;
+  // No families means all.
+  virtual Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) = 0;
+
+  virtual std::vector<RegionLoad> Loads() const = 0;
+};
+
+}  // namespace kasatka

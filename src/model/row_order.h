@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.h"
+#include "model/region_info.h"
+
+namespace kasatka {
+
+// Rows sort by their bytes, in every table but hbase:meta.
+class RowOrder {
+ public:
+  RowOrder() = default;
+  explicit RowOrder(const TableName& table) : meta_(table == TableName::Meta()) {}
+
+  int operator()(std::string_view a, std::string_view b) const {
+    return meta_ ? CompareMetaRows(a, b) : CompareBytes(a, b);
+  }
+
+ private:
+  bool meta_ = false;
+};
+
+// The first row after this one, by bytes.
+inline std::string RowAfter(std::string_view row) { return std::string(row) + '\0'; }
+
+}  // namespace kasatka

@@ -1,0 +1,1 @@
+kasatka_layer(net USES base PRIVATE Boost::headers)

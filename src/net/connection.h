@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace kasatka {
+
+// A client's connection to us. Safe for any number of threads, and no call waits for the network.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  virtual ~Connection() = default;
+
+  // The client's address, for messages.
+  virtual const std::string& peer() const = 0;
+
+  // Sends the two parts one after the other; when the calling thread's Cork goes, if they are small.
+  virtual void Send(std::string_view head, std::string_view tail = {}) = 0;
+  // Takes no more requests, and closes once what has been sent is out.
+  virtual void Close() = 0;
+
+  // The load is the bytes of replies not yet out, and of what is added here for requests not yet answered.
+  // Nothing is read from an overloaded connection, so a client that does not keep up slows only itself.
+  virtual void AddLoad(int64_t bytes) = 0;
+  // For Protocol::Consume only, which should stop if so.
+  virtual bool IsOverloaded() = 0;
+};
+
+// The server's side of one connection's conversation. It is called on the connection's event loop, under a Cork.
+class Protocol {
+ public:
+  virtual ~Protocol() = default;
+
+  // Returns how many bytes it has dealt with. The rest come again, with more or once the load has fallen.
+  virtual size_t Consume(std::string_view bytes) = 0;
+};
+
+// The connection outlives the protocol.
+using ProtocolFactory = std::function<std::unique_ptr<Protocol>(Connection&)>;
+
+}  // namespace kasatka

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "base/status.h"
+#include "net/connection.h"
+
+namespace kasatka {
+
+// Listening ports, and the event loops that serve their connections. It must outlive every Connection.
+class TcpServer {
+ public:
+  explicit TcpServer(size_t loop_count);
+  ~TcpServer();
+
+  // Clients that connect wait until Start(), and only from then on is `factory` called.
+  Status Listen(const std::string& address, uint16_t port, ProtocolFactory factory);
+
+  void Start();
+  // Reads no more requests. Replies can still be sent, as far as the sockets take them at once.
+  void Stop();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// `address` is an IP address.
+StatusOr<bool> IsLoopback(const std::string& address);
+std::string HostName();
+
+}  // namespace kasatka

@@ -1,0 +1,1 @@
+kasatka_layer(region USES filter hfile wal PRIVATE kasatka_proto)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/clock.h"
+#include "model/mutation.h"
+#include "region/contents.h"
+
+namespace kasatka {
+
+// What it takes to apply a mutation.
+struct MutationNeeds {
+  bool stamp = false;  // It leaves a timestamp to the server.
+  bool read = false;   // What it writes depends on what the row holds.
+};
+
+// Refuses a mutation that the region cannot take.
+StatusOr<MutationNeeds> CheckMutation(const RegionContents& contents, const Mutation& mutation);
+
+// Turns the checked mutations of one atomic write into the cells to store. Each sees those before it. Where one needs
+// a read, nothing else may write to its row meanwhile.
+class EditBuilder {
+ public:
+  // Appends to `edit` the cells to store, and to `results` those that increments and appends return.
+  EditBuilder(RegionContents& contents, const Clock& clock, Blocking blocking, Buffer& edit, Buffer& results)
+      : contents_(contents), clock_(clock), blocking_(blocking), edit_(edit), start_(edit.size()), results_(results) {}
+
+  Status Add(const Mutation& mutation, int64_t stamp);
+
+ private:
+  void AddPut(const Mutation& put, int64_t stamp);
+  Status AddDelete(const Mutation& deletion, int64_t stamp);
+  Status AddDeltas(const Mutation& mutation, int64_t stamp);
+  void AddCell(Cell cell, int64_t stamp);
+
+  Snapshot Latest() const;
+  Status Read(const Snapshot& snapshot, Query query, Buffer& cells) const;
+
+  RegionContents& contents_;
+  const Clock& clock_;
+  const Blocking blocking_;
+  Buffer& edit_;
+  const size_t start_;
+  Buffer& results_;
+};
+
+}  // namespace kasatka

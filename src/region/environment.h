@@ -1,0 +1,25 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "fs/staging.h"
+#include "hfile/block_cache.h"
+#include "wal/log.h"
+
+namespace kasatka {
+
+// What the regions of one server share. It outlives them.
+struct RegionEnvironment {
+  FileSystem& fs;
+  Staging& staging;
+  Log& log;
+  BlockCache& cache;
+  Clock& clock;
+  Random& random;
+  std::atomic<int64_t> memstore_bytes = 0;  // Of all regions, until flushed.
+};
+
+}  // namespace kasatka

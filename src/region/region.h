@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "base/mutex.h"
+#include "region/compaction_policy.h"
+#include "region/contents.h"
+#include "region/region_directory.h"
+#include "region/region_writer.h"
+
+namespace kasatka {
+
+enum class Compaction : bool { kMinor, kMajor };
+
+// An open region. Reads go to contents() and writes to writer(); this moves cells from MemStores to files and from
+// files to fewer files, when it is told to. Safe for any number of threads.
+class Region {
+ public:
+  // Which families to flush.
+  using FlushChoice = std::function<bool(size_t family, const StoreView& store)>;
+
+  static StatusOr<std::unique_ptr<Region>> Open(RegionEnvironment& environment, const RegionInfo& info,
+                                                std::shared_ptr<const TableOptions> table);
+
+  Region(RegionEnvironment& environment, const RegionInfo& info, std::shared_ptr<const TableOptions> table,
+         RegionView view, RegionWriter::Progress progress);
+  ~Region();
+
+  const RegionInfo& info() const { return contents_.info(); }
+  const TableOptions& table() const { return contents_.table(); }
+  RegionContents& contents() { return contents_; }
+  RegionWriter& writer() { return writer_; }
+
+  // On return, all that the chosen families had taken is in durable files. False if there was nothing.
+  StatusOr<bool> Flush(const FlushChoice& choice = {});
+
+  // A minor compaction does nothing unless NeedsCompaction().
+  Status Compact(size_t family, Compaction kind);
+  bool NeedsCompaction(size_t family) const;
+
+  // Flushes and stops serving. If the flush fails, the region stays open.
+  Status Close();
+  // Makes compactions give up, now and later.
+  void StopCompacting() { stop_compacting_ = true; }
+
+ private:
+  using ViewChange = std::function<void(RegionView&)>;
+
+  FileRun ChooseFiles(const StoreView& store, size_t family, Compaction kind) const;
+  StatusOr<std::shared_ptr<const StoreFile>> WriteFile(size_t family, const StoreView& input, FileOrigin origin,
+                                                       bool drop_markers, uint64_t oldest_read_point);
+  // Makes the change durable and then visible.
+  Status Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point);
+
+  RegionEnvironment& environment_;
+  const RegionDirectory directory_;
+  RegionContents contents_;
+  RegionWriter writer_;
+  std::atomic<bool> stop_compacting_ = false;
+
+  // In the order in which they are taken. Each is held across I/O, and by no read or write.
+  Mutex compaction_mu_;
+  Mutex flush_mu_;
+  Mutex manifest_mu_;
+  RegionWriter::Progress committed_ GUARDED_BY(manifest_mu_);
+};
+
+}  // namespace kasatka

@@ -1,0 +1,183 @@
+#include "region/region_writer.h"
+
+#include <algorithm>
+
+#include "base/cork.h"
+#include "region/edit_builder.h"
+
+namespace kasatka {
+namespace {
+
+constexpr size_t kMaxKeptRecordBytes = kMiB;
+
+// The strictest that any of the mutations asks for.
+Durability DurabilityOf(const AtomicWrite& write, const TableOptions& table) {
+  Durability strictest = Durability::kSkipWal;
+  for (const Mutation& mutation : write.mutations) {
+    const Durability asked = mutation.durability == Durability::kUseDefault ? table.durability : mutation.durability;
+    strictest = std::max(strictest, asked == Durability::kUseDefault ? Durability::kSyncWal : asked);
+  }
+  return strictest == Durability::kSyncWal && table.settings.wal_hsync ? Durability::kFsyncWal : strictest;
+}
+
+}  // namespace
+
+RegionWriter::RegionWriter(RegionEnvironment& environment, RegionContents& contents, Progress progress)
+    : environment_(environment),
+      contents_(contents),
+      stamper_(contents.table(), environment.clock),
+      sequence_id_(progress.sequence_id) {
+  stamper_.StartAbove(progress.stamp);
+  for (const Shared<const RegionView> view = contents.View(); const StoreView& store : view->stores) {
+    active_.push_back(store.memstores.back());
+  }
+}
+
+Status RegionWriter::Write(const AtomicWrite& write, Blocking blocking, WriteResult& result) {
+  bool reads = false;
+  Stamps stamps;
+  for (const Mutation& mutation : write.mutations) {
+    ASSIGN_OR_RETURN(const MutationNeeds needs, CheckMutation(contents_, mutation));
+    reads |= needs.read;
+    stamps.push_back(needs.stamp ? kLatestTimestamp : 0);
+  }
+  RETURN_IF_ERROR(environment_.log.Health());
+  thread_local Buffer record;
+  record.ClearAndLimit(kMaxKeptRecordBytes);
+  record.Extend(Edit::kHeaderLength);
+
+  const Cork cork;  // So that the log is not written under the mutex.
+  const MutexLock lock(mu_);
+  RETURN_IF_ERROR(AwaitTurn(write, blocking));
+  for (size_t i = 0; i < stamps.size(); ++i) {
+    if (stamps[i] == kLatestTimestamp) stamps[i] = stamper_.Stamp(write.mutations[i]);
+  }
+
+  Status status;
+  if (reads && blocking == Blocking::kAllowed) {
+    for (const Mutation& mutation : write.mutations) claimed_rows_.insert(mutation.row);
+    {
+      const MutexUnlock unlock(mu_);
+      status = Build(write, stamps, blocking, record, result);
+    }
+    for (const Mutation& mutation : write.mutations) claimed_rows_.erase(mutation.row);
+    rows_released_.NotifyAll();
+    if (refusing_) status = contents_.NotServing();
+  } else {
+    status = Build(write, stamps, blocking, record, result);
+  }
+  if (status.ok() && record.size() > Edit::kHeaderLength) Commit(DurabilityOf(write, contents_.table()), record);
+  return status;
+}
+
+Status RegionWriter::AwaitTurn(const AtomicWrite& write, Blocking blocking) {
+  while (!refusing_) {
+    bool claimed = false;
+    bool too_early = false;
+    for (const Mutation& mutation : write.mutations) {
+      claimed |= claimed_rows_.contains(mutation.row);
+      too_early |= stamper_.MustWait(mutation);
+    }
+    if (!claimed && !too_early) return {};
+    if (blocking == Blocking::kForbidden) return WouldBlock();
+    if (claimed) {
+      rows_released_.Wait(mu_);
+    } else {
+      const MutexUnlock unlock(mu_);
+      environment_.clock.Sleep(Milliseconds(1));
+    }
+  }
+  return contents_.NotServing();
+}
+
+Status RegionWriter::Build(const AtomicWrite& write, const Stamps& stamps, Blocking blocking, Buffer& record,
+                           WriteResult& result) {
+  result.cells.Clear();
+  EditBuilder builder(contents_, environment_.clock, blocking, record, result.cells);
+  for (size_t i = 0; i < stamps.size(); ++i) RETURN_IF_ERROR(builder.Add(write.mutations[i], stamps[i]));
+  return {};
+}
+
+void RegionWriter::Commit(Durability durability, Buffer& record) {
+  const Edit edit{.region = contents_.info().encoded_name(),
+                  .sequence_id = ++sequence_id_,
+                  .highest_stamp = stamper_.highest(),
+                  .cells = record.view().substr(Edit::kHeaderLength)};
+  edit.EncodeHeader(record.data());
+
+  const bool logged = durability != Durability::kSkipWal;
+  for (const Cell& cell : Cells(edit.cells)) {
+    const size_t family = *contents_.table().FamilyIndex(cell.family);
+    std::atomic<uint64_t>& first_segment = active_[family]->first_log_segment;
+    if (logged && first_segment.load(std::memory_order_relaxed) == UINT64_MAX) {
+      first_segment = environment_.log.CurrentSegment();
+    }
+    Insert(family, cell, edit.sequence_id);
+  }
+  contents_.write_count.fetch_add(1, std::memory_order_relaxed);
+  environment_.log.Append(logged ? record.view() : "",
+                          durability == Durability::kFsyncWal ? LogSync::kToDisk : LogSync::kToSystem,
+                          [contents = &contents_, sequence_id = edit.sequence_id](const Status& status) {
+                            if (status.ok()) contents->AdvanceReadPoint(sequence_id);
+                          });
+}
+
+void RegionWriter::Insert(size_t family, const Cell& cell, uint64_t sequence_id) {
+  MemStore& memstore = *active_[family];
+  const size_t before = memstore.bytes();
+  memstore.Add(cell, sequence_id);
+  if (memstore.bytes() != before) AddMemStoreBytes(static_cast<int64_t>(memstore.bytes() - before));
+}
+
+void RegionWriter::AddMemStoreBytes(int64_t bytes) {
+  memstore_bytes_ += bytes;
+  environment_.memstore_bytes += bytes;
+}
+
+Snapshot RegionWriter::LatestSnapshot() const {
+  const MutexLock lock(mu_);
+  return {contents_.View(), sequence_id_};
+}
+
+Status RegionWriter::Replay(const Edit& edit) {
+  const MutexLock lock(mu_);
+  if (edit.sequence_id <= replayed_sequence_id_) return {};  // The log repeats records after a failed write.
+  replayed_sequence_id_ = edit.sequence_id;
+
+  const Shared<const RegionView> view = contents_.View();
+  for (std::string_view rest = edit.cells; !rest.empty();) {
+    ASSIGN_OR_RETURN(const Cells cells, TakeCells(rest, 1));
+    const Cell cell = *cells.begin();
+    const std::optional<size_t> family = contents_.table().FamilyIndex(cell.family);
+    if (family && edit.sequence_id > view->stores[*family].flushed_sequence_id) Insert(*family, cell, edit.sequence_id);
+  }
+  stamper_.StartAbove(edit.highest_stamp);
+  sequence_id_ = std::max(sequence_id_, edit.sequence_id);
+  contents_.AdvanceReadPoint(sequence_id_);
+  return {};
+}
+
+RegionWriter::Progress RegionWriter::Freeze(std::span<const size_t> families) {
+  const MutexLock lock(mu_);
+  for (const size_t family : families) active_[family] = std::make_shared<MemStore>();
+  contents_.ChangeView([&, &active = active_](RegionView& view) {
+    for (const size_t family : families) view.stores[family].memstores.push_back(active[family]);
+  });
+  return {.sequence_id = sequence_id_, .stamp = stamper_.highest()};
+}
+
+void RegionWriter::Refuse(bool refuse) {
+  const MutexLock lock(mu_);
+  refusing_ = refuse;
+}
+
+uint64_t RegionWriter::FirstLogSegment() const {
+  const MutexLock lock(mu_);
+  uint64_t first = UINT64_MAX;
+  for (const Shared<const RegionView> view = contents_.View(); const StoreView& store : view->stores) {
+    for (const auto& memstore : store.memstores) first = std::min(first, memstore->first_log_segment.load());
+  }
+  return first;
+}
+
+}  // namespace kasatka

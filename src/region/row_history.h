@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "base/buffer.h"
+#include "model/cell.h"
+#include "model/table_options.h"
+
+namespace kasatka {
+
+// Follows one family's cells through a row, in HBase's order, and says which are gone: deleted, expired or beyond
+// the versions kept. Reads, flushes and compactions all decide by it.
+class RowHistory {
+ public:
+  enum class Hidden : uint8_t { kNo, kThisCell, kRestOfColumn };
+
+  RowHistory(const FamilyOptions& family, int64_t now)
+      : now_(now),
+        oldest_unexpired_(family.ttl_millis ? now - *family.ttl_millis : INT64_MIN),
+        min_versions_(family.min_versions) {}
+
+  // No cell before this can be read.
+  int64_t oldest_readable() const { return min_versions_ == 0 ? oldest_unexpired_ : INT64_MIN; }
+  bool IsPastFamilyTtl(const Cell& cell) const { return cell.timestamp < oldest_unexpired_; }
+
+  void BeginRow() {
+    in_column_ = false;
+    family_deleted_up_to_ = kNever;
+    deleted_family_versions_.clear();
+  }
+
+  // To be called with each cell first. True if it begins a column.
+  bool Visit(const Cell& cell) {
+    if (in_column_ && SameBytes(cell.qualifier, qualifier_.view())) return false;
+    qualifier_.Assign(cell.qualifier);
+    in_column_ = true;
+    column_ = {};
+    return true;
+  }
+
+  Hidden ByTtl(const Cell& cell) const {
+    if (cell.timestamp < oldest_readable()) return Hidden::kRestOfColumn;
+    if (cell.tags.empty()) [[likely]] {
+      return Hidden::kNo;
+    }
+    const std::optional<int64_t> ttl = TtlMillisOf(cell.tags);
+    return ttl && *ttl < now_ - cell.timestamp ? Hidden::kThisCell : Hidden::kNo;
+  }
+
+  void NoteMarker(const Cell& marker) {
+    if (marker.type == CellType::kDeleteFamily) {
+      family_deleted_up_to_ = std::max(family_deleted_up_to_, marker.timestamp);
+    } else if (marker.type == CellType::kDeleteFamilyVersion) {
+      deleted_family_versions_.push_back(marker.timestamp);
+    } else if (marker.type == CellType::kDeleteColumn) {
+      column_.deleted = true;
+    } else {
+      column_.deleted_version = marker.timestamp;
+    }
+  }
+
+  Hidden ByMarkers(const Cell& put) const {
+    if (column_.deleted || put.timestamp <= family_deleted_up_to_) return Hidden::kRestOfColumn;
+    const bool deleted = put.timestamp == column_.deleted_version ||
+                         std::ranges::binary_search(deleted_family_versions_, put.timestamp, std::greater());
+    return deleted ? Hidden::kThisCell : Hidden::kNo;
+  }
+
+  // Counts the cell, if it is a put, among the column's versions.
+  Hidden ByVersions(const Cell& cell, uint32_t max_versions) {
+    if (cell.timestamp == column_.last_timestamp && cell.type == column_.last_type) return Hidden::kThisCell;
+    column_.versions += IsDelete(cell.type) ? 0 : 1;
+    if (column_.versions > max_versions || (column_.versions > min_versions_ && IsPastFamilyTtl(cell))) {
+      return Hidden::kRestOfColumn;
+    }
+    column_.last_timestamp = cell.timestamp;
+    column_.last_type = cell.type;
+    return Hidden::kNo;
+  }
+
+  uint64_t versions() const { return column_.versions; }
+
+ private:
+  static constexpr int64_t kNever = INT64_MIN;
+
+  struct Column {
+    uint64_t versions = 0;
+    int64_t last_timestamp = kNever;
+    int64_t deleted_version = kNever;
+    CellType last_type = CellType::kMinimum;
+    bool deleted = false;
+  };
+
+  int64_t now_;
+  int64_t oldest_unexpired_;
+  uint32_t min_versions_;
+
+  int64_t family_deleted_up_to_ = kNever;
+  std::vector<int64_t> deleted_family_versions_;  // Newest first.
+  bool in_column_ = false;
+  Buffer qualifier_;
+  Column column_;
+};
+
+}  // namespace kasatka

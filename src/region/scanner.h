@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.h"
+#include "model/scan_batch.h"
+#include "region/contents.h"
+#include "region/family_scanner.h"
+
+namespace kasatka {
+
+// Runs a query over one snapshot of a region, a batch at a time. For one thread at a time.
+class RegionScanner {
+ public:
+  // `contents` must outlive this.
+  RegionScanner(RegionContents& contents, const Clock& clock, Snapshot snapshot, Query query);
+  RegionScanner(const RegionScanner&) = delete;
+  RegionScanner& operator=(const RegionScanner&) = delete;
+  ~RegionScanner();
+
+  // Adds to `batch` until a limit or the end. After kWouldBlock, which also cuts short a long stretch of work on an
+  // event loop, call it again with the same batch. Any other error ends the scan.
+  Status Fill(const ScanLimits& limits, Blocking blocking, ScanBatch& batch);
+
+  // For a scanner that waits for its client. From now on it lets go of flushed MemStores and compacted files.
+  void PinHistory();
+
+  uint64_t read_point() const { return snapshot_.read_point; }
+  bool IsFilterDone() const { return filter_ && filter_->IsDone(); }
+  // The last row that it has looked at.
+  std::string_view row() const { return row_.view(); }
+
+ private:
+  enum class State : uint8_t { kNew, kUnopened, kBetweenRows, kInRow, kFinished };
+
+  Status Prepare();
+  Status Open();
+  Status CatchUp();
+  Status Run(const ScanLimits& limits, ScanBatch& batch);
+  Status Tick(const ScanLimits& limits);
+
+  std::string_view UpcomingRow();
+  void EnterRow(std::string_view row, ScanBatch& batch);
+  StatusOr<bool> ReadRow(const ScanLimits& limits, ScanBatch& batch);
+  void Emit(const Cell& cell, Tags tags, ScanBatch& batch);
+  void FilterWholeRow(ScanBatch& batch);
+  void EndRow(ScanBatch& batch);
+  void LeaveRow();
+
+  RegionContents& contents_;
+  const Clock& clock_;
+  Snapshot snapshot_;
+  Query query_;
+  std::optional<RegionContents::HistoryPin> pin_;
+
+  ReadContext context_;
+  Status filter_failure_;
+  std::unique_ptr<Filter> filter_;
+  bool needs_whole_rows_ = false;
+  bool single_row_ = false;
+  std::vector<FamilyScanner> families_;
+
+  State state_ = State::kNew;
+  bool passed_start_ = false;
+  Buffer row_;
+  size_t family_ = 0;
+  bool row_excluded_ = false;
+  bool row_sent_in_part_ = false;
+  bool owes_end_of_row_ = false;  // The client cannot yet tell that the last part it got was a row's last.
+
+  size_t work_ = 0;  // Since the last Tick().
+  size_t ticks_ = 0;
+  bool out_of_time_ = false;
+};
+
+// Appends one row's cells to `cells`, and returns how many. After an error `cells` is as it was.
+StatusOr<uint32_t> ReadOneRow(RegionContents& contents, const Clock& clock, Snapshot snapshot, Query query,
+                              Blocking blocking, Tags tags, Buffer& cells);
+
+}  // namespace kasatka

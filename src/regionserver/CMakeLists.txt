@@ -1,0 +1,1 @@
+kasatka_layer(regionserver USES region rpc)

@@ -1,0 +1,73 @@
+#include "regionserver/client_service.h"
+
+#include "regionserver/multi_call.h"
+#include "regionserver/row_operations.h"
+#include "regionserver/scan_call.h"
+
+namespace kasatka {
+namespace {
+
+// Each thread reuses its messages and buffers, so that a small call allocates next to nothing.
+
+Status HandleGet(const RegionFinder& regions, Call& call) {
+  thread_local pb::GetRequest request;
+  thread_local pb::GetResponse response;
+  thread_local Buffer block;
+  RETURN_IF_ERROR(call.Parse(request));
+  ASSIGN_OR_RETURN(const auto contents, regions.ForReading(request.region().value(), call.blocking));
+  ASSIGN_OR_RETURN(Snapshot snapshot, contents->TakeSnapshot());
+  response.Clear();
+  const Status status = RunGet(*contents, regions.server.runtime().clock, std::move(snapshot), request.get(), call,
+                               block, *response.mutable_result());
+  if (status.ok()) call.reply.Send(response, block.view());
+  if (call.encoding == CellEncoding::kProtobuf) response = pb::GetResponse();
+  block.ClearAndLimit(kMiB);
+  return status;
+}
+
+const pb::MutateResponse& Processed() {
+  thread_local pb::MutateResponse response;
+  response.set_processed(true);
+  return response;
+}
+
+Status HandleMutate(const RegionFinder& regions, Call& call) {
+  thread_local pb::MutateRequest request;
+  RETURN_IF_ERROR(call.Parse(request));
+  if (request.has_condition()) return Error(Code::kUnsupported, "Kasatka does not support check-and-mutate");
+  ASSIGN_OR_RETURN(const auto hosted, regions.ForWriting(request.region().value()));
+  Buffer block;
+  pb::Result result;
+  RETURN_IF_ERROR(RunMutation(regions.server, *hosted, request.mutation(), call.cell_block, call, block, result));
+
+  const pb::MutationProto::MutationType type = request.mutation().mutate_type();
+  if (type == pb::MutationProto::PUT || type == pb::MutationProto::DELETE) {
+    regions.server.WhenWritten([reply = std::move(call.reply)](const Status& status) {
+      status.ok() ? reply.Send(Processed()) : reply.Fail(status);
+    });
+    return {};
+  }
+  pb::MutateResponse response;
+  *response.mutable_result() = std::move(result);
+  ReplyWhenWritten(regions.server, call, std::move(response), std::move(block));
+  return {};
+}
+
+}  // namespace
+
+Service MakeClientService(RegionServer& server, MetaSource meta) {
+  const RegionFinder regions{server, std::move(meta)};
+  const auto leases = std::make_shared<ScannerLeases>(server.runtime(), server.settings().scanner_timeout);
+  Service service;
+  service.Add("Get", Lane::kRead, [=](Call& call) { return HandleGet(regions, call); });
+  service.Add("Scan", Lane::kRead, [=](Call& call) { return HandleScan(regions, *leases, call); });
+  service.Add("Mutate", Lane::kWrite, [=](Call& call) { return HandleMutate(regions, call); });
+  service.Add("Multi", Lane::kWrite, [=](Call& call) { return HandleMulti(regions, call); });
+  service.Add<pb::CoprocessorServiceRequest, pb::EmptyMsg>("ExecService", [](const auto& request, auto&) {
+    return Error(Code::kUnknownProtocol, "Kasatka does not support Java coprocessors ({})",
+                 Printable(request.call().service_name()));
+  });
+  return service;
+}
+
+}  // namespace kasatka

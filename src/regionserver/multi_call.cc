@@ -1,0 +1,151 @@
+#include "regionserver/multi_call.h"
+
+#include <vector>
+
+#include "base/byte_reader.h"
+#include "regionserver/client_codec.h"
+#include "regionserver/row_operations.h"
+
+namespace kasatka {
+namespace {
+
+// It keeps its place, so that an action that would block moves only the rest of the batch to a worker.
+class MultiCall final : public Continuation {
+ public:
+  explicit MultiCall(const RegionFinder& regions) : regions_(regions), server_(regions.server) {}
+
+  Status Parse(const Call& call) { return call.Parse(request_); }
+
+  Status Run(Call& call) override {
+    for (; region_ < request_.regionaction_size(); ++region_, action_ = 0) {
+      if (response_.regionactionresult_size() == region_) response_.add_regionactionresult();
+      const pb::RegionAction& actions = request_.regionaction(region_);
+      pb::RegionActionResult& results = *response_.mutable_regionactionresult(region_);
+      const Status status = RunRegion(call, actions, results);
+      if (status.code() == Code::kWouldBlock) return status;
+      if (!status.ok()) EncodeException(status, *results.mutable_exception());
+      while (action_ < actions.action_size()) Pass(call, actions.action(action_));
+    }
+    if (wrote_) {
+      ReplyWhenWritten(server_, call, std::move(response_), std::move(block_));
+    } else {
+      call.reply.Send(response_, block_.view());
+    }
+    return {};
+  }
+
+ private:
+  // An error is that of all the region's actions, none of which has been done.
+  Status RunRegion(const Call& call, const pb::RegionAction& actions, pb::RegionActionResult& results) {
+    if (actions.has_condition() || request_.has_condition()) {
+      return Error(Code::kUnsupported, "Kasatka does not support check-and-mutate");
+    }
+    if (action_ == 0) {
+      ASSIGN_OR_RETURN(contents_, regions_.ForReading(actions.region().value(), call.blocking));
+      writable_ = regions_.ForWriting(actions.region().value());
+    }
+    if (actions.atomic()) return RunAtomically(call, actions, results);
+
+    while (action_ < actions.action_size()) {
+      const pb::Action& action = actions.action(action_);
+      pb::ResultOrException& outcome = *results.add_resultorexception();
+      const Status status = RunAction(call, action, *outcome.mutable_result());
+      if (status.code() == Code::kWouldBlock) {
+        results.mutable_resultorexception()->RemoveLast();
+        return status;
+      }
+      outcome.set_index(action.index());
+      if (!status.ok()) {
+        outcome.clear_result();
+        EncodeException(status, *outcome.mutable_exception());
+      }
+      Pass(call, action);
+    }
+    return {};
+  }
+
+  Status RunAction(const Call& call, const pb::Action& action, pb::Result& result) {
+    if (action.has_mutation()) {
+      RETURN_IF_ERROR(writable_.status());
+      RETURN_IF_ERROR(RunMutation(server_, **writable_, action.mutation(), cells(call), call, block_, result));
+      wrote_ = true;
+      return {};
+    }
+    if (!action.has_get()) return Error(Code::kUnsupported, "Kasatka does not support Java coprocessors");
+
+    if (std::cmp_greater(read_bytes_, server_.settings().max_scan_reply_bytes)) {
+      return Error(Code::kReplyTooBig,
+                   "the reply is past hbase.server.scanner.max.result.size; ask again for the rest");
+    }
+    if (call.blocking == Blocking::kForbidden && read_bytes_ > kMaxBytesOnLoop) return WouldBlock();
+    ASSIGN_OR_RETURN(Snapshot snapshot, contents_->TakeSnapshot());
+    if (wrote_ && writable_.ok()) snapshot = (*writable_)->region->writer().LatestSnapshot();
+    const size_t before = block_.size();
+    RETURN_IF_ERROR(
+        RunGet(*contents_, server_.runtime().clock, std::move(snapshot), action.get(), call, block_, result));
+    read_bytes_ += block_.size() - before + (call.encoding == CellEncoding::kProtobuf ? result.ByteSizeLong() : 0);
+    return {};
+  }
+
+  Status RunAtomically(const Call& call, const pb::RegionAction& actions, pb::RegionActionResult& results) {
+    RETURN_IF_ERROR(writable_.status());
+    std::vector<Mutation> mutations;
+    std::vector<Buffer> storage(actions.action_size());
+    std::string_view rest = cells(call);
+    for (const pb::Action& action : actions.action()) {
+      if (!action.has_mutation()) return Error(Code::kInvalidArgument, "an atomic batch can hold only mutations");
+      ASSIGN_OR_RETURN(const Mutation mutation, DecodeMutation(action.mutation(), rest, storage[mutations.size()]));
+      mutations.push_back(mutation);
+    }
+    WriteResult written;
+    RETURN_IF_ERROR(server_.Write(**writable_, {.mutations = mutations}, call.blocking, written));
+    wrote_ = true;
+
+    // Clients take the whole result from the first action, and look for it in the message.
+    for (const pb::Action& action : actions.action()) {
+      pb::ResultOrException& outcome = *results.add_resultorexception();
+      outcome.set_index(action.index());
+      EncodeResult(CellEncoding::kProtobuf, written.cells, 0, *outcome.mutable_result());
+    }
+    results.set_processed(true);
+    response_.set_processed(true);
+    return {};
+  }
+
+  std::string_view cells(const Call& call) const { return call.cell_block.substr(cells_used_); }
+
+  void Pass(const Call& call, const pb::Action& action) {
+    ByteReader in(cells(call));
+    for (int i = 0; i < action.mutation().associated_cell_count() && in.ok(); ++i) in.Bytes(in.BigEndian<uint32_t>());
+    cells_used_ = call.cell_block.size() - in.rest().size();
+    ++action_;
+  }
+
+  static constexpr size_t kMaxBytesOnLoop = 2 * kMiB;
+
+  const RegionFinder& regions_;
+  RegionServer& server_;
+  pb::MultiRequest request_;
+  pb::MultiResponse response_;
+  Buffer block_;
+
+  int region_ = 0;
+  int action_ = 0;
+  size_t cells_used_ = 0;
+  size_t read_bytes_ = 0;
+  bool wrote_ = false;
+  std::shared_ptr<RegionContents> contents_;
+  StatusOr<std::shared_ptr<HostedRegion>> writable_ = nullptr;
+};
+
+}  // namespace
+
+Status HandleMulti(const RegionFinder& regions, Call& call) {
+  auto multi = std::make_unique<MultiCall>(regions);
+  RETURN_IF_ERROR(multi->Parse(call));
+  const Status status = multi->Run(call);
+  if (status.code() == Code::kWouldBlock) call.rest = std::move(multi);
+  return status;
+}
+
+}  // namespace kasatka

@@ -1,0 +1,168 @@
+#include "regionserver/region_server.h"
+
+#include <algorithm>
+
+#include "fs/files.h"
+#include "wal/replay.h"
+
+namespace kasatka {
+namespace {
+
+constexpr std::string_view kStagingName = ".tmp";
+
+int64_t ShareOf(int64_t bytes, double share) { return static_cast<int64_t>(static_cast<double>(bytes) * share); }
+
+HostedRegion* Lookup(const RegionMap& regions, std::string_view encoded_name) {
+  const auto found = regions.find(absl::string_view(encoded_name.data(), encoded_name.size()));
+  return found == regions.end() ? nullptr : found->second.get();
+}
+
+StatusOr<std::vector<size_t>> FamilyIndexes(const TableOptions& table, std::span<const std::string> families) {
+  std::vector<size_t> indexes;
+  for (const std::string& family : families) {
+    if (!table.FamilyIndex(family)) return table.NoSuchFamily(family);
+  }
+  for (size_t i = 0; i < table.families.size(); ++i) {
+    if (families.empty() || std::ranges::count(families, table.families[i].name) > 0) indexes.push_back(i);
+  }
+  return indexes;
+}
+
+}  // namespace
+
+RegionServer::RegionServer(const Runtime& runtime, Options options)
+    : runtime_(runtime),
+      options_(std::move(options)),
+      directory_(JoinPath(options_.log_parent, options_.name.ToString())),
+      staging_(runtime.fs, runtime.random, JoinPath(directory_, kStagingName)),
+      log_(runtime.fs, runtime.log_writer, runtime.random, directory_, settings().wal_segment_bytes,
+           [this] { maintenance_.AfterNewLogSegment(); }),
+      cache_(ShareOf(options_.memory_bytes, settings().block_cache_share)),
+      environment_{runtime.fs, staging_, log_, cache_, runtime.clock, runtime.random},
+      maintenance_(runtime, environment_, regions_, settings(),
+                   std::max(ShareOf(options_.memory_bytes, settings().memstore_share), kMiB)) {
+  regions_.Exchange(Shared<const RegionMap>::Make());
+}
+
+StatusOr<std::unique_ptr<RegionServer>> RegionServer::Start(const Runtime& runtime, Options options) {
+  auto server = std::make_unique<RegionServer>(runtime, std::move(options));
+  RETURN_IF_ERROR(MakeDirectories(runtime.fs, JoinPath(server->directory_, kStagingName)));
+  return server;
+}
+
+Status RegionServer::Stop() {
+  maintenance_.Stop();
+  std::vector<RegionInfo> all;
+  for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions) {
+    all.push_back(hosted->region->info());
+  }
+  Status status = CloseRegions(all);
+  if (status.ok()) status = log_.Drain();
+  log_.Close();
+  RETURN_IF_ERROR(status);
+  // Half a log would look like a damaged one, so it first gets a name that nothing replays.
+  const std::string finished = JoinPath(options_.log_parent, ".finished");
+  RETURN_IF_ERROR(runtime_.fs.Remove(finished));
+  RETURN_IF_ERROR(CommitRename(runtime_.fs, directory_, finished));
+  return runtime_.fs.Remove(finished);
+}
+
+StatusOr<std::shared_ptr<HostedRegion>> RegionServer::Find(std::string_view region) const {
+  const Shared<const RegionMap> regions = regions_.Load();
+  if (HostedRegion* hosted = Lookup(*regions, EncodedNameOf(region))) return hosted->shared_from_this();
+  return Error(Code::kNotServingRegion, "{} is not online on {}", Printable(region), name().ToString());
+}
+
+Status RegionServer::Write(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking, WriteResult& result) {
+  RETURN_IF_ERROR(maintenance_.Admit(hosted, blocking));
+  RETURN_IF_ERROR(hosted.region->writer().Write(write, blocking, result));
+  maintenance_.AfterWrite(hosted);
+  return {};
+}
+
+StatusOr<bool> RegionServer::Flush(HostedRegion& hosted, std::span<const std::string> families) {
+  ASSIGN_OR_RETURN(const std::vector<size_t> chosen, FamilyIndexes(hosted.region->table(), families));
+  return maintenance_.Flush(hosted,
+                            [&](size_t family, const StoreView&) { return std::ranges::count(chosen, family); });
+}
+
+Status RegionServer::FlushRegion(const RegionInfo& region, std::span<const std::string> families) {
+  ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
+  return Flush(*hosted, families).status();
+}
+
+Status RegionServer::QueueCompaction(HostedRegion& hosted, std::span<const std::string> families, Compaction kind) {
+  ASSIGN_OR_RETURN(const std::vector<size_t> chosen, FamilyIndexes(hosted.region->table(), families));
+  for (const size_t family : chosen) maintenance_.QueueCompaction(hosted, family, kind);
+  return {};
+}
+
+std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> regions,
+                                              std::span<const std::string> dead_logs) {
+  std::vector<Status> statuses(regions.size());
+  RegionMap opening;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    const auto& [info, table] = regions[i];
+    if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) continue;
+    StatusOr<std::unique_ptr<Region>> region = Region::Open(environment_, info, table);
+    statuses[i] = region.status();
+    if (region.ok()) opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region));
+  }
+  if (opening.empty()) return statuses;
+
+  if (const Status replayed = Replay(dead_logs, opening); !replayed.ok()) {
+    for (size_t i = 0; i < regions.size(); ++i) {
+      if (opening.contains(regions[i].region.encoded_name())) statuses[i] = replayed;
+    }
+    return statuses;
+  }
+  ChangeRegions([&](RegionMap& all) { all.insert(opening.begin(), opening.end()); });
+  for (const auto& [name, hosted] : opening) maintenance_.QueueDueCompactions(*hosted);
+  return statuses;
+}
+
+Status RegionServer::Replay(std::span<const std::string> dead_logs, const RegionMap& opening) {
+  for (const std::string& log : dead_logs) {
+    RETURN_IF_ERROR(ReplayLog(runtime_.fs, log, [&](std::string_view record) -> Status {
+      ASSIGN_OR_RETURN(const Edit edit, Edit::Decode(record));
+      HostedRegion* hosted = Lookup(opening, edit.region);
+      return hosted == nullptr ? Status() : hosted->region->writer().Replay(edit);
+    }));
+  }
+  return {};
+}
+
+Status RegionServer::CloseRegions(std::span<const RegionInfo> regions) {
+  Status first_failure;
+  std::vector<std::string> closed;
+  for (const RegionInfo& info : regions) {
+    const auto hosted = Find(info.name());
+    if (!hosted.ok()) continue;
+    const Status status = (*hosted)->region->Close();
+    if (status.ok()) closed.push_back(info.encoded_name());
+    if (first_failure.ok()) first_failure = status.WithContext("cannot close " + Printable(info.name()));
+  }
+  ChangeRegions([&](RegionMap& all) {
+    for (const std::string& name : closed) all.erase(name);
+  });
+  return first_failure;
+}
+
+void RegionServer::ChangeRegions(const std::function<void(RegionMap&)>& change) {
+  const MutexLock lock(change_mu_);
+  RegionMap regions = *regions_.Load();
+  change(regions);
+  regions_.Exchange(Shared<const RegionMap>::Make(std::move(regions)));
+}
+
+std::vector<RegionLoad> RegionServer::Loads() const {
+  std::vector<RegionLoad> loads;
+  for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions) {
+    loads.push_back(hosted->Load());
+  }
+  std::ranges::sort(loads, {},
+                    [](const RegionLoad& load) { return std::tie(load.region.table(), load.region.start_key()); });
+  return loads;
+}
+
+}  // namespace kasatka

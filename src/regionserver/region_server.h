@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "model/region_control.h"
+#include "regionserver/hosted_region.h"
+#include "regionserver/maintenance.h"
+#include "regionserver/runtime.h"
+
+namespace kasatka {
+
+// Hosts regions over one log, one block cache and one memory budget. Safe for any number of threads.
+class RegionServer final : public RegionControl {
+ public:
+  struct Options {
+    ServerName name;
+    std::string_view log_parent;
+    Settings settings;
+    int64_t memory_bytes = 0;
+  };
+
+  static StatusOr<std::unique_ptr<RegionServer>> Start(const Runtime& runtime, Options options);
+  RegionServer(const Runtime& runtime, Options options);
+
+  // Cancels compactions, and starts no more background work.
+  void StopMaintenance() { maintenance_.Stop(); }
+  // Closes every region. If they all flush, no log is left to replay.
+  Status Stop();
+
+  // By its name or its encoded name.
+  StatusOr<std::shared_ptr<HostedRegion>> Find(std::string_view region) const;
+
+  // As RegionWriter::Write, once there is room.
+  Status Write(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking, WriteResult& result);
+  // Calls `done` once every write so far is as safe as it asked to be, and visible.
+  void WhenWritten(Callback done) { log_.Append({}, LogSync::kToSystem, std::move(done)); }
+  // For callers that wait.
+  Status AwaitWritten() { return log_.Drain(); }
+
+  // No families means all.
+  StatusOr<bool> Flush(HostedRegion& hosted, std::span<const std::string> families);
+  Status QueueCompaction(HostedRegion& hosted, std::span<const std::string> families, Compaction kind);
+
+  const ServerName& name() const override { return options_.name; }
+  std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions,
+                                  std::span<const std::string> dead_logs) override;
+  Status CloseRegions(std::span<const RegionInfo> regions) override;
+  Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) override;
+  std::vector<RegionLoad> Loads() const override;
+
+  const Runtime& runtime() const { return runtime_; }
+  const Settings& settings() const { return options_.settings; }
+  Staging& staging() { return staging_; }
+
+ private:
+  Status Replay(std::span<const std::string> dead_logs, const RegionMap& opening);
+  void ChangeRegions(const std::function<void(RegionMap&)>& change);
+
+  const Runtime runtime_;
+  const Options options_;
+  const std::string directory_;
+  Staging staging_;
+  Log log_;
+  BlockCache cache_;
+  RegionEnvironment environment_;
+
+  Mutex change_mu_;
+  AtomicShared<const RegionMap> regions_;
+  Maintenance maintenance_;
+};
+
+}  // namespace kasatka

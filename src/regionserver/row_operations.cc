@@ -1,0 +1,38 @@
+#include "regionserver/row_operations.h"
+
+#include "region/scanner.h"
+#include "regionserver/client_codec.h"
+
+namespace kasatka {
+
+Status RunGet(RegionContents& contents, const Clock& clock, Snapshot snapshot, const pb::Get& get, const Call& call,
+              Buffer& block, pb::Result& result) {
+  ASSIGN_OR_RETURN(Query query, DecodeGet(get));
+  const size_t start = block.size();
+  ASSIGN_OR_RETURN(const uint32_t count, ReadOneRow(contents, clock, std::move(snapshot), std::move(query),
+                                                    call.blocking, call.tags(), block));
+  contents.read_count.fetch_add(1, std::memory_order_relaxed);
+  if (get.existence_only()) {
+    block.Truncate(start);
+    result.set_exists(count > 0);
+  } else {
+    EncodeResult(call.encoding, block, start, result);
+  }
+  return {};
+}
+
+Status RunMutation(RegionServer& server, HostedRegion& hosted, const pb::MutationProto& proto, std::string_view cells,
+                   const Call& call, Buffer& block, pb::Result& result) {
+  Buffer storage;
+  ASSIGN_OR_RETURN(const Mutation mutation, DecodeMutation(proto, cells, storage));
+  WriteResult written;
+  RETURN_IF_ERROR(server.Write(hosted, {.mutations = {&mutation, 1}}, call.blocking, written));
+  if (!written.cells.empty()) {
+    const size_t start = block.size();
+    block.Append(written.cells.view());
+    EncodeResult(call.encoding, block, start, result);
+  }
+  return {};
+}
+
+}  // namespace kasatka

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "proto/client.pb.h"
+#include "regionserver/region_finder.h"
+#include "rpc/call.h"
+
+namespace kasatka {
+
+// What Get, Mutate and Multi share. Each appends the cells that it returns to `block`, and nothing if it fails.
+
+Status RunGet(RegionContents& contents, const Clock& clock, Snapshot snapshot, const pb::Get& get, const Call& call,
+              Buffer& block, pb::Result& result);
+
+// Its cells are the next in `cells`. Reply only once the server has written it.
+Status RunMutation(RegionServer& server, HostedRegion& hosted, const pb::MutationProto& proto, std::string_view cells,
+                   const Call& call, Buffer& block, pb::Result& result);
+
+// Sends the reply once every write so far is safe.
+template <typename Response>
+void ReplyWhenWritten(RegionServer& server, Call& call, Response response, Buffer block) {
+  server.WhenWritten(
+      [reply = std::move(call.reply), response = std::move(response), block = std::move(block)](const Status& status) {
+        status.ok() ? reply.Send(response, block.view()) : reply.Fail(status);
+      });
+}
+
+}  // namespace kasatka

@@ -1,0 +1,52 @@
+#include "rpc/call.h"
+
+#include "base/settings.h"
+#include "proto/rpc.pb.h"
+#include "rpc/exceptions.h"
+#include "rpc/framing.h"
+
+namespace kasatka {
+namespace {
+
+void SendFrame(Connection& connection, const pb::ResponseHeader& header, const Message* body, std::string_view cells) {
+  thread_local Buffer head;
+  AppendFrameHead(header, body, cells.size(), head);
+  connection.Send(head.view(), cells);
+  head.ClearAndLimit(kMiB);
+}
+
+}  // namespace
+
+Reply::Reply(Connection& connection, uint32_t call_id, uint32_t load)
+    : connection_(connection.shared_from_this()), call_id_(call_id), load_(load) {
+  connection.AddLoad(load_);
+}
+
+Reply::~Reply() {
+  if (connection_) connection_->AddLoad(-int64_t{load_});
+}
+
+void Reply::Send(const Message& body, std::string_view cell_block) const {
+  thread_local pb::ResponseHeader header;
+  header.Clear();
+  header.set_call_id(call_id_);
+  if (!cell_block.empty()) header.mutable_cell_block_meta()->set_length(static_cast<uint32_t>(cell_block.size()));
+  SendFrame(*connection_, header, &body, cell_block);
+}
+
+void Reply::Fail(const Status& status) const {
+  const JavaException exception = ExceptionFor(status.code());
+  pb::ResponseHeader header;
+  header.set_call_id(call_id_);
+  header.mutable_exception()->set_exception_class_name(std::string(exception.class_name));
+  header.mutable_exception()->set_stack_trace(StackTraceFor(status));
+  header.mutable_exception()->set_do_not_retry(exception.do_not_retry);
+  SendFrame(*connection_, header, nullptr, {});
+}
+
+Status Call::Parse(Message& message) const {
+  if (kasatka::Parse(request, message)) return {};
+  return Error(Code::kInvalidArgument, "the request is not a well-formed {}", message.GetTypeName());
+}
+
+}  // namespace kasatka

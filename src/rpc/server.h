@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "base/executor.h"
+#include "net/connection.h"
+#include "rpc/service.h"
+
+namespace kasatka {
+
+// The serving side of HBase's RPC. Set it up before the first connection; after that it is only read.
+struct RpcServer {
+  std::unique_ptr<Protocol> NewConversation(Connection& connection) const;
+
+  const Clock& clock;
+  std::array<Executor*, 3> workers;  // By Lane.
+  size_t max_request_bytes = 0;
+  std::string cluster_id;
+  std::map<std::string, Service, std::less<>> services;
+};
+
+}  // namespace kasatka
