@@ -12,3 +12,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+
+# mruby has no package file. Its headers need the definitions that Debian builds it with.
+find_library(MRUBY_LIBRARY mruby REQUIRED)
+add_library(mruby UNKNOWN IMPORTED)
+set_target_properties(mruby PROPERTIES
+  IMPORTED_LOCATION ${MRUBY_LIBRARY} INTERFACE_COMPILE_DEFINITIONS "MRB_USE_RATIONAL;MRB_USE_COMPLEX")

@@ -1,0 +1,26 @@
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "kasatka/client_options.h"
+#include "shell/shell.h"
+
+namespace kasatka {
+namespace {
+
+StatusOr<int> Run(const CommonOptions& common, const ShellOptions& options) {
+  client::ClientOptions client{.max_retries = 7};  // About six seconds, since someone is waiting.
+  RETURN_IF_ERROR(client.Apply(common.config, common.settings));
+  return shell::Run(std::move(client), options.script,
+                    options.non_interactive ? shell::Mode::kNonInteractive : shell::Mode::kInteractive);
+}
+
+}  // namespace
+
+int RunShell(const CommonOptions& common, const ShellOptions& options) {
+  const StatusOr<int> exit_status = Run(common, options);
+  if (exit_status.ok()) return *exit_status;
+  fmt::print(stderr, "kasatka shell: {}\n", exit_status.status().message());
+  return 1;
+}
+
+}  // namespace kasatka

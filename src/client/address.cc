@@ -1,0 +1,25 @@
+#include "client/address.h"
+
+#include <absl/strings/ascii.h>
+
+#include "base/bytes.h"
+#include "base/text.h"
+
+namespace kasatka::client {
+
+StatusOr<ServerName> ParseAddress(std::string_view text, int64_t default_port) {
+  std::string host(text);
+  absl::StripAsciiWhitespace(&host);
+  int64_t port = default_port;
+  if (const size_t colon = host.rfind(':'); colon != std::string::npos && !host.ends_with(']')) {
+    port = ParseInteger(host.substr(colon + 1)).value_or(0);
+    host.resize(colon);
+  }
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (host.empty() || host != Printable(host) || port < 1 || port > UINT16_MAX) {
+    return Error(Code::kInvalidArgument, "'{}' is neither HOST nor HOST:PORT", Printable(text));
+  }
+  return ServerName{.host = std::move(host), .port = static_cast<uint16_t>(port)};
+}
+
+}  // namespace kasatka::client

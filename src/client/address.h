@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/status.h"
+#include "model/server_name.h"
+
+namespace kasatka::client {
+
+// "host" or "host:port". An IPv6 address goes in brackets.
+StatusOr<ServerName> ParseAddress(std::string_view text, int64_t default_port);
+
+}  // namespace kasatka::client

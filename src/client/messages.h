@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/status.h"
+#include "model/mutation.h"
+#include "model/query.h"
+#include "model/table_name.h"
+
+namespace kasatka::pb {
+class Get;
+class MutationProto;
+class Scan;
+}  // namespace kasatka::pb
+
+namespace kasatka::client {
+
+void EncodeGet(std::string_view row, const Query& query, pb::Get* out);
+void EncodeScan(const Query& query, pb::Scan* out);
+// The cells go in the call's cell block.
+void EncodeMutation(const Mutation& mutation, pb::MutationProto* out);
+
+inline Status NoSuchTable(const TableName& table) {
+  return Error(Code::kTableNotFound, "table {} does not exist", table.name());
+}
+
+}  // namespace kasatka::client

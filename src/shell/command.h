@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/status.h"
+#include "kasatka/client.h"
+#include "shell/value.h"
+
+namespace kasatka::shell {
+
+// One call of a command.
+struct Invocation {
+  // Nil past the last.
+  const Value& operator[](size_t index) const;
+
+  client::Table table() const { return client.GetTable(table_name); }
+  client::Admin admin() const { return client.GetAdmin(); }
+
+  const client::Client& client;
+  std::span<const Value> arguments;
+  TableName table_name;  // The first argument, for a command on a table.
+};
+
+// A command on a table takes its name first, and is also a method of table references.
+enum class OnTable : bool { kNo, kYes };
+
+inline constexpr size_t kAnyNumber = SIZE_MAX;
+
+struct Command {
+  std::string_view name;
+  StatusOr<Value> (*run)(const Invocation& call);
+  OnTable on_table;
+  size_t min_arguments;
+  size_t max_arguments;
+  std::string_view summary;
+  std::string_view examples;  // One a line, the simplest first.
+};
+
+struct CommandGroup {
+  std::string_view name;
+  std::span<const Command> commands;
+};
+
+std::span<const CommandGroup> CommandGroups();
+const Command* FindCommand(std::string_view name);
+
+// Checks the arguments, runs and times the command, and words its errors for the user.
+StatusOr<Value> RunCommand(const client::Client& client, std::string_view name, std::span<const Value> arguments);
+
+// Each is defined beside its commands.
+std::span<const Command> GeneralCommands();
+std::span<const Command> DdlCommands();
+std::span<const Command> DmlCommands();
+std::span<const Command> ToolCommands();
+
+}  // namespace kasatka::shell

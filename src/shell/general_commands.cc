@@ -1,0 +1,53 @@
+#include <array>
+#include <ranges>
+
+#include "shell/command.h"
+#include "shell/console.h"
+
+namespace kasatka::shell {
+namespace {
+
+void PrintCommand(const Command& command) {
+  Console::Line(fmt::format("{}: {}", command.name, command.summary));
+  for (const auto example : std::views::split(command.examples, '\n')) {
+    Console::Line(fmt::format("  hbase> {}", std::string_view(example.begin(), example.end())));
+  }
+}
+
+void PrintOverview() {
+  for (const CommandGroup& group : CommandGroups()) {
+    Console::Line(group.name);
+    for (const Command& command : group.commands) {
+      Console::Line(fmt::format("  {:<19}{}", command.name, command.summary));
+    }
+  }
+  Console::Line(R"(
+Type help 'scan' for examples of a command, and exit to leave. The language is Ruby: put names in quotes, separate
+arguments with commas, and write binary data in double quotes, as in "\x00\xFF".)");
+}
+
+StatusOr<Value> Help(const Invocation& call) {
+  const std::string& topic = call[0].text;
+  const auto group = std::ranges::find(CommandGroups(), topic, &CommandGroup::name);
+  if (topic.empty()) {
+    PrintOverview();
+  } else if (const Command* command = FindCommand(topic)) {
+    PrintCommand(*command);
+  } else if (group != CommandGroups().end()) {
+    std::ranges::for_each(group->commands, PrintCommand);
+  } else {
+    return Error(Code::kInvalidArgument, "there is no command or group '{}'; type help to list them", Printable(topic));
+  }
+  return Value();
+}
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"help", Help, OnTable::kNo, 0, 1, "Lists the commands, or shows examples of a command or a group.",
+     "help 'scan'\nhelp 'ddl'"},
+});
+
+}  // namespace
+
+std::span<const Command> GeneralCommands() { return kCommands; }
+
+}  // namespace kasatka::shell

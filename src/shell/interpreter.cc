@@ -1,0 +1,146 @@
+#include "shell/interpreter.h"
+
+#include <mruby.h>
+#include <mruby/compile.h>
+#include <mruby/proc.h>
+#include <mruby/variable.h>
+
+#include "shell/command.h"
+#include "shell/interrupt.h"
+#include "shell/ruby_values.h"
+
+namespace kasatka::shell {
+namespace {
+
+using Outcome = Evaluation::Outcome;
+
+constexpr std::string_view kPrelude =
+#include "prelude.inc"
+    ;
+
+constexpr Milliseconds kSleepSlice{20};
+
+mrb_value NewException(mrb_state* ruby, const char* class_name, std::string_view message) {
+  return mrb_exc_new(ruby, mrb_class_get(ruby, class_name), message.data(), message.size());
+}
+
+mrb_value NewInterrupt(mrb_state* ruby) { return NewException(ruby, "Interrupt", "interrupted"); }
+
+// Returns an exception rather than raise it, so that destructors run.
+mrb_value Dispatch(mrb_state* ruby, const char* name, mrb_value ruby_arguments) {
+  if (Interrupted()) return NewInterrupt(ruby);
+  const StatusOr<Value> arguments = FromRuby(ruby, ruby_arguments);
+  const auto& client = *static_cast<const client::Client*>(ruby->ud);
+  const StatusOr<Value> result = arguments.ok() ? RunCommand(client, name, arguments->items) : arguments;
+  if (result.ok()) return ToRuby(ruby, *result);
+  return Interrupted() ? NewInterrupt(ruby) : NewException(ruby, "RuntimeError", result.status().message());
+}
+
+// __run(name, arguments)
+mrb_value RubyRun(mrb_state* ruby, mrb_value /*self*/) {
+  const char* name = nullptr;
+  mrb_value arguments;
+  mrb_get_args(ruby, "zA", &name, &arguments);
+  const mrb_value result = Dispatch(ruby, name, arguments);
+  if (mrb_exception_p(result)) mrb_exc_raise(ruby, result);
+  return result;
+}
+
+// __wait(milliseconds)
+mrb_value RubyWait(mrb_state* ruby, mrb_value /*self*/) {
+  mrb_int millis = 0;
+  mrb_get_args(ruby, "i", &millis);
+  for (Milliseconds left(millis); left > Milliseconds(0) && !Interrupted(); left -= kSleepSlice) {
+    SystemClock().Sleep(std::min(left, kSleepSlice));
+  }
+  if (Interrupted()) mrb_exc_raise(ruby, NewInterrupt(ruby));
+  return mrb_nil_value();
+}
+
+bool NeedsMoreLines(const mrb_parser_state& parser, std::string_view code) {
+  if (parser.parsing_heredoc != nullptr || parser.lex_strterm != nullptr) return true;
+  if (parser.nerr == 0) return code.ends_with("\\\n");
+  const std::string_view message = parser.error_buffer[0].message;
+  return message.contains("unexpected $end") || message.contains("end of file");
+}
+
+Evaluation FromException(mrb_state* ruby, mrb_value exception) {
+  if (mrb_obj_is_kind_of(ruby, exception, mrb_class_get(ruby, "SystemExit"))) {
+    const mrb_value status = mrb_iv_get(ruby, exception, mrb_intern_cstr(ruby, "@status"));
+    return {.outcome = Outcome::kExit,
+            .exit_status = mrb_integer_p(status) ? static_cast<int>(mrb_integer(status)) : 0};
+  }
+  StatusOr<std::string> message = CallForText(ruby, exception, "message");
+  return {Outcome::kError, message.ok() ? *std::move(message) : mrb_obj_classname(ruby, exception)};
+}
+
+Evaluation FromResult(mrb_state* ruby, mrb_value result) {
+  if (mrb_nil_p(result)) return {Outcome::kDone};
+  StatusOr<std::string> shown = CallForText(ruby, result, "inspect");
+  return {Outcome::kDone, shown.ok() ? *std::move(shown) : fmt::format("#<{}>", mrb_obj_classname(ruby, result))};
+}
+
+}  // namespace
+
+struct Interpreter::State {
+  Evaluation Execute(mrb_parser_state& parser) {
+    if (parser.nerr > 0) return {Outcome::kError, parser.error_buffer[0].message};
+    const RProc* program = mrb_generate_code(ruby, &parser);
+    if (program == nullptr) return {Outcome::kError, "Ruby cannot compile this statement"};
+
+    // Blocks reach top-level variables through one environment, which must grow with them.
+    const int locals = program->body.irep->nlocals;
+    if (REnv* scope = mrb_vm_ci_env(ruby->c->cibase); scope != nullptr && MRB_ENV_LEN(scope) < locals) {
+      MRB_ENV_SET_LEN(scope, locals);
+    }
+    const mrb_value result = mrb_vm_run(ruby, program, mrb_top_self(ruby), std::exchange(live_locals, locals));
+    if (ruby->exc == nullptr) return FromResult(ruby, result);
+    const mrb_value exception = mrb_obj_value(std::exchange(ruby->exc, nullptr));
+    mrb_gc_protect(ruby, exception);
+    return FromException(ruby, exception);
+  }
+
+  client::Client client;
+  mrb_state* ruby = nullptr;
+  mrbc_context* context = nullptr;
+  int live_locals = 0;
+};
+
+Interpreter::Interpreter(client::Client client)
+    : state_(std::make_unique<State>(State{std::move(client), mrb_open()})) {
+  mrb_state* ruby = state_->ruby;
+  KASATKA_CHECK(ruby != nullptr);
+  ruby->ud = &state_->client;
+  mrb_define_method(ruby, ruby->kernel_module, "__run", RubyRun, MRB_ARGS_REQ(2));
+  mrb_define_method(ruby, ruby->kernel_module, "__wait", RubyWait, MRB_ARGS_REQ(1));
+
+  std::string prelude(kPrelude);
+  for (const CommandGroup& group : CommandGroups()) {
+    for (const Command& command : group.commands) {
+      prelude += fmt::format("__define_command('{}', {})\n", command.name, command.on_table == OnTable::kYes);
+    }
+  }
+  mrb_load_string(ruby, prelude.c_str());
+  KASATKA_CHECK(ruby->exc == nullptr);
+
+  state_->context = mrbc_context_new(ruby);
+  state_->context->capture_errors = true;
+}
+
+Interpreter::~Interpreter() {
+  mrbc_context_free(state_->ruby, state_->context);
+  mrb_close(state_->ruby);
+}
+
+Evaluation Interpreter::Evaluate(const std::string& code) {
+  mrb_state* ruby = state_->ruby;
+  const int arena = mrb_gc_arena_save(ruby);
+  mrb_parser_state* parser = mrb_parse_nstring(ruby, code.data(), code.size(), state_->context);
+  KASATKA_CHECK(parser != nullptr);
+  Evaluation evaluation = NeedsMoreLines(*parser, code) ? Evaluation{Outcome::kIncomplete} : state_->Execute(*parser);
+  mrb_parser_free(parser);
+  mrb_gc_arena_restore(ruby, arena);
+  return evaluation;
+}
+
+}  // namespace kasatka::shell

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "base/status.h"
+#include "kasatka/client_options.h"
+
+namespace kasatka::shell {
+
+// A shell that is not interactive stops at the first error, and after its script.
+enum class Mode : bool { kInteractive, kNonInteractive };
+
+// Runs the script, if one is named, and then standard input. Gives the exit status, or why it could not start.
+StatusOr<int> Run(client::ClientOptions options, const std::string& script, Mode mode);
+
+}  // namespace kasatka::shell

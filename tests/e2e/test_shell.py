@@ -1,0 +1,398 @@
+"""`kasatka shell`, and through it the C++ client. The expected output is that of HBase's shell."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import struct
+import subprocess
+import termios
+from collections.abc import Iterator
+from pathlib import Path
+from string import ascii_lowercase
+from textwrap import dedent
+
+import pytest
+from server import LOOPBACK, MASTER_PORT, TIMEOUT_SECONDS, Server
+
+PROMPT = r"hbase:\d+:0> "
+ENVIRONMENT = {"PATH": os.environ["PATH"], "TZ": "UTC", "TERM": "dumb"}
+CTRL_C = "\x03"
+CTRL_D = "\x04"
+CTRL_P = "\x10"
+
+# Rows a to h in four regions, the third of them empty.
+LETTERS = """
+    create 't', 'f', SPLITS => ['c', 'e0', 'e1']
+    ('a'..'h').each { |row| put 't', row, 'f:q', row }
+"""
+
+
+def command_line(server: Server, *arguments: str | Path) -> list[str | Path]:
+    return [server.binary, "shell", "--port-offset", str(server.port_offset), *arguments]
+
+
+def run(server: Server, script: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command_line(server, *arguments),
+        input=dedent(script).lstrip(),
+        capture_output=True,
+        text=True,
+        env=ENVIRONMENT,
+        timeout=TIMEOUT_SECONDS,
+    )
+
+
+def answers(output: str) -> list[str]:
+    """The lines that are neither echoes nor timings."""
+    return [line for line in output.splitlines() if not re.match(r"hbase:\d+:\d|Took \d+\.\d{4} seconds$", line)]
+
+
+def ask(server: Server, script: str) -> list[str]:
+    result = run(server, script, "-n")
+    assert (result.returncode, result.stderr) == (0, ""), result.stdout
+    return answers(result.stdout)
+
+
+def scanned_keys(server: Server, options: str) -> list[str]:
+    return [line.split()[0] for line in ask(server, f"scan 't', {options}")[1:-1]]
+
+
+def test_transcript_is_that_of_hbase(server: Server) -> None:
+    transcript = dedent(r"""
+        hbase:001:0> create 't', 'f', {NAME => 'g', VERSIONS => 3}
+        Created table t
+        Took
+        => Hbase::Table - t
+        hbase:002:0> put 't', 'a', 'f', 5, 60000
+        Took
+        hbase:003:0> put 't', "b\xFF", 'g:q', "\x00\\é", 1700000000123
+        Took
+        hbase:004:0> get 't', 'a'
+        COLUMN  CELL
+         f: timestamp=1970-01-01T00:01, value=5
+        1 row(s)
+        Took
+        hbase:005:0> get 't', 'none'
+        COLUMN  CELL
+        0 row(s)
+        Took
+        hbase:006:0> scan 't'
+        ROW  COLUMN+CELL
+         a column=f:, timestamp=1970-01-01T00:01, value=5
+         b\xFF column=g:q, timestamp=2023-11-14T22:13:20.123, value=\x00\x5C\xC3\xA9
+        2 row(s)
+        Took
+        hbase:007:0> count 't', INTERVAL => 2
+        Current count: 2, row: b\xFF
+        2 row(s)
+        Took
+        => 2
+        hbase:008:0> list
+        TABLE
+        t
+        1 row(s)
+        Took
+        => ["t"]
+        hbase:009:0> exists 'u'
+        Table u does not exist
+        Took
+        => false
+        hbase:010:0> exit
+    """).lstrip()
+    script = "\n".join(re.findall(PROMPT + "(.*)", transcript))
+    assert re.sub("Took .*", "Took", run(server, script, "-n").stdout) == transcript
+
+
+def test_describe_shows_what_create_was_given(server: Server) -> None:
+    lines = ask(
+        server,
+        """
+        create 't', {NAME => 'f', VERSIONS => 3, TTL => '1 DAY 2 HOURS', BLOOMFILTER => 'none', BLOCKSIZE => '8KB',
+                     METADATA => {'a' => 'b'}}, MAX_FILESIZE => 1073741825
+        describe 't'
+        """,
+    )
+    assert lines[2] == "Table t is ENABLED"
+    assert lines[3].startswith("t, {TABLE_ATTRIBUTES => {MAX_FILESIZE => '1073741825 B (1GB 1B)'")
+    assert lines[4:] == [
+        "COLUMN FAMILIES DESCRIPTION",
+        "{NAME => 'f', INDEX_BLOCK_ENCODING => 'NONE', VERSIONS => '3', KEEP_DELETED_CELLS => 'FALSE', "
+        "DATA_BLOCK_ENCODING => 'NONE', TTL => '93600 SECONDS (1 DAY 2 HOURS)', MIN_VERSIONS => '0', "
+        "REPLICATION_SCOPE => '0', BLOOMFILTER => 'NONE', IN_MEMORY => 'false', COMPRESSION => 'NONE', "
+        "BLOCKCACHE => 'true', BLOCKSIZE => '8192 B (8KB)', METADATA => {'a' => 'b'}}",
+        "",
+        "1 row(s)",
+        "Quota is disabled",
+    ]
+
+
+def test_scans_cross_regions_in_both_directions(server: Server) -> None:
+    ask(server, LETTERS)
+    expected = {
+        "{}": "abcdefgh",
+        "CACHE => 1": "abcdefgh",
+        "STARTROW => 'b', STOPROW => 'g'": "bcdef",
+        "STOPROW => 'c'": "ab",
+        "STARTROW => 'c', STOPROW => 'c'": "c",
+        "STARTROW => 'b', LIMIT => 5": "bcdef",
+        "ROWPREFIXFILTER => 'e'": "e",
+        "REVERSED => true": "hgfedcba",
+        "REVERSED => true, CACHE => 1, LIMIT => 7": "hgfedcb",
+        "REVERSED => true, STARTROW => 'c'": "cba",
+        "REVERSED => true, STARTROW => 'g', STOPROW => 'c'": "gfed",
+        "REVERSED => true, ROWPREFIXFILTER => 'b'": "b",
+    }
+    assert {options: "".join(scanned_keys(server, options)) for options in expected} == expected
+
+
+def test_a_prefix_may_end_in_the_highest_byte(server: Server) -> None:
+    ask(server, r"""create 't', 'f'; ['a', "a\xFF", "a\xFF\xFF", 'b', "\xFF"].each { |r| put 't', r, 'f:q', 1 }""")
+    assert scanned_keys(server, r'ROWPREFIXFILTER => "a\xFF"') == [r"a\xFF", r"a\xFF\xFF"]
+    assert scanned_keys(server, r'ROWPREFIXFILTER => "\xFF", REVERSED => true') == [r"\xFF"]
+
+
+def test_a_row_larger_than_a_reply_is_one_row(server: Server) -> None:
+    ask(server, "create 't', 'f'; %w[a b c].each { |r| 5.times { |q| put 't', r, \"f:#{q}\", 'x' * 1_000_000 } }")
+    lines = ask(server, "scan 't', MAXLENGTH => 1, LIMIT => 2")
+    assert lines[1:] == [f" {row} column=f:{q}, t" for row in "ab" for q in range(5)] + ["2 row(s)"]
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_scan_goes_on_after_its_region_is_reopened(server: Server, tmp_path: Path, backwards: bool) -> None:
+    ask(server, "create 't', 'f', SPLITS => ['m']; ('a'..'z').each { |r| put 't', r, 'f:q', 'x' * 100_000 }")
+    script = tmp_path / "scan.rb"
+    script.write_text(f"scan 't', CACHE => 2, REVERSED => '{backwards}'")
+    with subprocess.Popen(command_line(server, "-n", script), stdout=subprocess.PIPE, text=True) as shell:
+        assert shell.stdout
+        # Until the rest is read, the full pipe holds the shell in the middle of a region.
+        output = "".join(shell.stdout.readline() for _ in range(3))
+        ask(server, "disable 't'; enable 't'")
+        output += shell.stdout.read()
+    assert re.findall(r"^ (\w) column", output, re.MULTILINE) == sorted(ascii_lowercase, reverse=backwards)
+
+
+def test_versions_and_deletes(server: Server) -> None:
+    def values(command: str) -> str:
+        return " ".join(re.findall("(?:value|type)=(.*)", "\n".join(ask(server, command))))
+
+    ask(
+        server,
+        """
+        create 't', {NAME => 'f', VERSIONS => 5}, 'g'
+        1.upto(4) { |n| put 't', 'r', 'f:q', "v#{n}", n }
+        put 't', 'r', 'g:a:b', 'other', 1
+        """,
+    )
+    assert values("get 't', 'r', 'g:a:b', 'f'") == "v4 other"
+    assert values("get 't', 'r', COLUMN => 'f:q', VERSIONS => 3") == "v4 v3 v2"
+    assert values("get 't', 'r', TIMESTAMP => 2") == "v2"
+    assert values("scan 't', COLUMNS => ['f'], VERSIONS => 5, TIMERANGE => [2, 4]") == "v3 v2"
+    assert values("delete 't', 'r', 'f:q'; get 't', 'r', 'f:q'") == "v3"
+    assert values("deleteall 't', 'r', 'f:q', 2; get 't', 'r', VERSIONS => 5") == "v3 other"
+    assert values("scan 't', COLUMNS => 'f', RAW => true, VERSIONS => 9") == "Delete v4 v3 DeleteColumn v2 v1"
+    assert values("deleteall 't', 'r', 'g'; get 't', 'r'") == "v3"
+    assert values("deleteall 't', 'r'; get 't', 'r'") == ""
+
+
+def test_deleteall_by_prefix(server: Server) -> None:
+    ask(server, LETTERS + r"""    put 't', "e1\xFF", 'f:q', 1; deleteall 't', {ROWPREFIXFILTER => 'e'}""")
+    assert "".join(scanned_keys(server, "{}")) == "abcdfgh"
+
+
+def test_life_of_a_table(server: Server) -> None:
+    ask(server, LETTERS)
+    assert ask(server, "flush 't'; compact 't'; major_compact 't', 'f'; count 't'")[-1] == "=> 8"
+    assert ask(server, "disable 't'; disable 't'; is_disabled 't'")[-1] == "=> true"
+    assert ask(server, "enable 't'; enable 't'; count 't'")[-1] == "=> 8"
+    for truncate, regions in ("truncate_preserve", 4), ("truncate", 1):
+        assert ask(server, f"put 't', 'a', 'f:q', 1; {truncate} 't'; count 't'")[-1] == "=> 0"
+        meta = ask(server, "scan 'hbase:meta', COLUMNS => 'info:regioninfo'")
+        assert sum("NAME => 't," in line for line in meta) == regions
+    assert ask(server, "disable 't'; drop 't'; list")[-1] == "=> []"
+
+
+def test_the_language_is_ruby(server: Server) -> None:
+    lines = ask(
+        server,
+        r"""
+        t = create 't', 'f'
+        total = 0
+        add = lambda { |n| total += n }
+        3.times do |i|
+          t.put "row#{i}", \
+                'f:q', <<~TEXT.chomp, 1000
+            #{add.call(i)}
+          TEXT
+        end
+        [t.count, total]
+        t.get 'row2'
+        """,
+    )
+    assert lines[-4:-1] == ["=> [3, 3]", "COLUMN  CELL", " f:q timestamp=1970-01-01T00:00:01, value=3"]
+
+
+def test_each_error_is_one_line_that_names_the_cause(server: Server) -> None:
+    ask(server, "create 't', 'f', 'g'; create 'off', 'f'; disable 'off'")
+    causes = {
+        "get 'none', 'r'": "Unknown table none!",
+        "describe 'none'": "Unknown table none!",
+        "truncate 'none'": "Unknown table none!",
+        "drop 'none'": "Unknown table none!",
+        "drop 't'": "Table t is enabled. Disable it first.",
+        "get 'off', 'r'": "Table off is disabled!",
+        "create 't', 'f'": "Table already exists: t!",
+        "create 'space:t', 'f'": "Unknown namespace space!",
+        "create 'a b', 'f'": "a b",
+        "create 'u', {NAME => 'f', 'COLOUR' => 1}": "option COLOUR is not supported",
+        "create 'u', 'f', VERSIONS => 2": "VERSIONS is an option of a family",
+        "create 'u', NAME => 'f', COMPRESSION => 'zip'": "COMPRESSION must be one of",
+        "create 'u', NAME => 'f', TTL => '1 WEEK'": "1 WEEK",
+        "create 'u', 'f', SPLITS => ['a', 'a']": "split key 'a' is given twice",
+        "put 't', 'r', 'x:q', 1": "Unknown column family! Valid column names: f:*, g:*",
+        "flush 't', 'x'": "Unknown column family!",
+        "put 't', '', 'f:q', 1": "a row key must have 1 to 32767 bytes",
+        "put 't', 'r', 'f:q', 1, -5": "the timestamp must be",
+        "put 't', 'r'": "too few arguments for put",
+        "delete 't', 'r', ''": "use deleteall",
+        "deleteall 't', ROWPREFIXFILTER => ''": "use truncate",
+        "scan 't', FILTER => 'KeyOnlyFilter()'": "option FILTER is not supported",
+        "scan 't', LIMIT => \"\\e\\n\"": r"not '\x1B\x0A'",
+        "scan 't', TIMERANGE => [5, 1]": "the end of TIMERANGE",
+        "scan 't', LIMITS => 1": "unknown option or constant LIMITS",
+        "scan t": "put names in quotes",
+        "scan 't' 5": "syntax error",
+        "list '('": "(",
+        "a = []; a << a; create 'u', a": "contains itself",
+        "org.apache.hadoop.hbase.util.Bytes.toBytes(1)": "Java classes",
+        'raise "two\\nlines"': r"two\x0Alines",
+    }
+    result = run(server, "\n".join(causes))
+    lines = answers(result.stdout)
+    assert (result.returncode, result.stderr, len(lines)) == (0, "", len(causes)), result.stdout
+    for line, cause in zip(lines, causes.values(), strict=True):
+        assert line.startswith("ERROR: ")
+        assert cause in line
+
+
+def test_exit_status(server: Server) -> None:
+    stopped = run(server, "get 'none', 'r'\nputs 'after'", "-n")
+    assert stopped.returncode == 1
+    assert "after" not in stopped.stdout
+    assert run(server, "list 't", "-n").returncode == 1
+    assert run(server, "exit 3\nexit 4").returncode == 3
+    assert ask(server, "begin; get 'none', 'r'; rescue => e; puts 'rescued'; end") == ["rescued"]
+
+
+def test_script_file_as_editors_save_it(server: Server, tmp_path: Path) -> None:
+    script = tmp_path / "script.rb"
+    script.write_bytes(b"\xef\xbb\xbf# A comment\r\n\r\nn = 40\r\nputs n + 1")
+    assert answers(run(server, "puts n + 2", "-n", script).stdout) == ["=> 40", "41"]
+    assert answers(run(server, "puts n + 2", script).stdout) == ["=> 40", "41", "42"]
+
+    missing = run(server, "", "-n", tmp_path / "missing.rb")
+    assert missing.returncode != 0
+    assert "missing.rb" in missing.stderr
+
+
+def test_examples_in_the_help_run(server: Server) -> None:
+    examples = re.findall("hbase> (.*)", "\n".join(ask(server, "%w[general dml tools].each { |group| help group }")))
+    assert len(examples) > 20
+    ask(server, "\n".join(["create 't', 'f', 'g'", *examples]))
+
+
+def test_no_server(unstarted: Server) -> None:
+    result = run(unstarted, "list")
+    assert result.returncode != 0
+    assert f"{LOOPBACK}:{unstarted.port(MASTER_PORT)}" in result.stderr
+    assert "kasatka serve" in result.stderr
+
+
+class Terminal:
+    """The shell on a pseudo-terminal of 80 columns."""
+
+    def __init__(self, server: Server) -> None:
+        self._screen, device = pty.openpty()
+        fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+        self.process = subprocess.Popen(
+            ["setsid", "--ctty", *command_line(server)], stdin=device, stdout=device, stderr=device, env=ENVIRONMENT
+        )
+        os.close(device)
+        self._unread = b""
+
+    def type(self, keys: str) -> None:
+        os.write(self._screen, keys.encode())
+
+    def expect(self, pattern: str) -> str:
+        """Returns what is shown up to the end of the next match."""
+        while not (match := re.search(pattern.encode(), self._unread)):
+            assert select.select([self._screen], [], [], TIMEOUT_SECONDS)[0], self._unread
+            self._unread += os.read(self._screen, 65536)
+        shown, self._unread = self._unread[: match.end()], self._unread[match.end() :]
+        return shown.decode()
+
+    def enter(self, line: str) -> str:
+        self.type(line + "\n")
+        return self.expect(r"\n" + PROMPT)
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self._screen)
+
+
+@pytest.fixture
+def terminal(server: Server) -> Iterator[Terminal]:
+    terminal = Terminal(server)
+    try:
+        terminal.expect(PROMPT)
+        yield terminal
+    finally:
+        terminal.close()
+
+
+def test_on_a_terminal(terminal: Terminal) -> None:
+    assert "Created table t" in terminal.enter("create 't', 'f'")
+    terminal.enter("put 't', 'r', 'f:q', 'é', 60000")
+    shown = terminal.enter("scan 't'")
+    assert f"{'ROW':22}COLUMN+CELL\r\n" in shown
+    assert f"{' r':22}column=f:q, timestamp=1970-01-01T00:01, value=\\xC3\\xA9\r\n" in shown
+    assert "1 row(s)" in terminal.enter(CTRL_P)
+
+    terminal.type("drop 'unfinished")
+    terminal.expect("unfinished")
+    terminal.type(CTRL_C)
+    terminal.expect(PROMPT)
+
+    terminal.type("puts 6 * 7; loop {}\n")
+    terminal.expect("42")
+    terminal.type(CTRL_C)
+    assert "ERROR: interrupted" in terminal.expect(r"\n" + PROMPT)
+
+    assert "=> 1" in terminal.enter("count 't'")
+    terminal.type(CTRL_D)
+    assert terminal.process.wait(TIMEOUT_SECONDS) == 0
+
+
+def test_locations_heal_when_another_client_replaces_the_regions(server: Server, terminal: Terminal) -> None:
+    ask(server, LETTERS)
+    assert "=> 8" in terminal.enter("count 't'")
+    ask(server, "truncate 't'; put 't', 'd', 'f:q', 'new'")
+    assert "value=new" in terminal.enter("get 't', 'd'")
+    assert "=> 1" in terminal.enter("count 't'")
+    ask(server, "disable 't'; drop 't'")
+    assert "Unknown table t!" in terminal.enter("get 't', 'd'")
+
+
+def test_shell_outlives_a_restart_of_the_server(server: Server, terminal: Terminal) -> None:
+    terminal.enter("create 't', 'f'; put 't', 'r', 'f:q', 'kept'")
+    server.kill()
+    terminal.type("puts 6 * 7; get 't', 'r'\n")
+    terminal.expect("42")
+    terminal.type(CTRL_C)
+    assert "ERROR: interrupted" in terminal.expect(r"\n" + PROMPT)
+
+    terminal.type("get 't', 'r'\n")
+    server.start()
+    assert "value=kept" in terminal.expect(r"\n" + PROMPT)
