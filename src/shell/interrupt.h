@@ -8,4 +8,7 @@ void CatchInterrupts();
 bool Interrupted();
 void ClearInterrupt();
 
+// Waits until a read would not block. False if interrupted first.
+bool AwaitInput(int descriptor);
+
 }  // namespace kasatka::shell

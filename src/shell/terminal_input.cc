@@ -1,16 +1,29 @@
 #include <histedit.h>
+#include <unistd.h>
 
-#include <cerrno>
 #include <clocale>
 #include <cstdlib>
+#include <cwchar>
 
 #include "shell/console.h"
 #include "shell/input.h"
+#include "shell/interrupt.h"
 
 namespace kasatka::shell {
 namespace {
 
 constexpr int kHistoryLines = 1000;
+
+// libedit's own reader misses a Ctrl-C that comes just before it blocks.
+int ReadKey(EditLine* /*editor*/, wchar_t* key) {
+  std::mbstate_t state{};
+  for (char byte = 0; AwaitInput(STDIN_FILENO) && read(STDIN_FILENO, &byte, 1) == 1;) {
+    const size_t length = std::mbrtowc(key, &byte, 1, &state);
+    if (length <= 1) return 1;
+    if (length == SIZE_MAX) state = {};  // Not a character, as opposed to not yet one.
+  }
+  return -1;
+}
 
 class TerminalInput : public Input {
  public:
@@ -25,6 +38,7 @@ class TerminalInput : public Input {
     el_set(editor_, EL_EDITOR, "emacs");
     el_set(editor_, EL_HIST, history, history_);
     el_set(editor_, EL_SIGNAL, 1);
+    el_wset(editor_, EL_GETCFN, &ReadKey);
     el_source(editor_, nullptr);
   }
 
@@ -35,12 +49,13 @@ class TerminalInput : public Input {
 
   Event Read(const std::string& prompt, std::string& line) override {
     prompt_ = prompt;
+    ClearInterrupt();
+    el_set(editor_, EL_PREP_TERM, 1);  // Or a key pressed on seeing the prompt could be taken by the terminal's editor.
     int length = 0;
     const char* text = el_gets(editor_, &length);
     if (text == nullptr) {
-      const Event event = length < 0 && errno == EINTR ? Event::kInterrupt : Event::kEnd;
       Console::Line("");
-      return event;
+      return Interrupted() ? Event::kInterrupt : Event::kEnd;
     }
     line = text;
     if (line.ends_with('\n')) line.pop_back();
