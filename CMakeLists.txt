@@ -11,9 +11,7 @@ include(cmake/layer.cmake)
 # From the bottom up. A layer includes only those before it.
 set(KASATKA_LAYERS base model proto net fs wal hfile filter region coordination rpc client regionserver master shell cli)
 foreach(layer IN LISTS KASATKA_LAYERS)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 if(KASATKA_TESTS)

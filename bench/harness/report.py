@@ -25,7 +25,9 @@ def comparison(heading: str, columns: Sequence[Column], results: dict[str, dict[
             figures = (f"{figure:,.{column.decimals}f}" for column, figure in zip(columns, cases[case], strict=True))
             rows.append([case, TITLES[server], *figures])
         if len(results) == len(TITLES):
-            rows.append([case, "**Advantage**", *map(_ratio, columns, results["kasatka"][case], results["hbase"][case])])
+            rows.append(
+                [case, "**Advantage**", *map(_ratio, columns, results["kasatka"][case], results["hbase"][case])]
+            )
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

@@ -58,6 +58,8 @@ def read_units(build: Path) -> dict[Path, Unit]:
         if source.is_relative_to(ROOT) and not source.is_relative_to(build):
             command = shlex.split(entry["command"])
             flags = command[1 : command.index("-o")]
+            if "-include" in flags:  # The precompiled header would hide a missing #include.
+                del flags[flags.index("-include") : flags.index("-include") + 2]
             units[source.relative_to(ROOT)] = Unit(
                 source.relative_to(ROOT), flags, reachable_files(source, flags, build)
             )

@@ -37,6 +37,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hbase.client.scanner.timeout.period", &Settings::scanner_timeout, 1, INT32_MAX},
     {"hbase.rpc.timeout", &Settings::rpc_timeout, 1, INT32_MAX},
     {"hbase.regionserver.handler.count", &Settings::handler_count, 1, 10'000},
+    {"hbase.table.sanity.checks", &Settings::sanity_checks},
     {"hbase.wal.hsync", &Settings::wal_hsync},
     {"hbase.regionserver.hlog.blocksize", &Settings::wal_segment_bytes, 4 * kKiB, kGiB},
     {"hbase.regionserver.maxlogs", &Settings::max_wal_segments},

@@ -34,6 +34,7 @@ struct Settings {
   Milliseconds scanner_timeout{60'000};
   Milliseconds rpc_timeout{60'000};
   int64_t handler_count = 30;
+  bool sanity_checks = true;
 
   bool wal_hsync = true;
   int64_t wal_segment_bytes = 64 * kMiB;

@@ -5,10 +5,8 @@
 #include "coordination/announce.h"
 #include "fs/local_file_system.h"
 #include "master/master_service.h"
-#include "master/root_directory.h"
 #include "regionserver/admin_service.h"
 #include "regionserver/client_service.h"
-#include "regionserver/log_directories.h"
 
 namespace kasatka {
 namespace {
@@ -38,7 +36,9 @@ Standalone::Standalone(Options options)
 Status Standalone::Start() {
   ASSIGN_OR_RETURN(fs_, LockLocalDirectory(options_.data));
   RETURN_IF_ERROR(Listen());
-  RETURN_IF_ERROR(OpenData().WithContext("cannot use the data directory " + options_.data));
+  const Runtime runtime{*fs_, SystemClock(), random_, log_writers_, flushers_, compactors_, chores_};
+  RETURN_IF_ERROR(database_.Open(runtime, options_.settings, options_.advertised, options_.memory_bytes)
+                      .WithContext("cannot use the data directory " + options_.data));
   RETURN_IF_ERROR(OfferServices());
   network_.Start();
   return {};
@@ -54,43 +54,31 @@ Status Standalone::Listen() {
   return network_.Listen(options_.bind, settings.region_server_port, rpc);
 }
 
-Status Standalone::OpenData() {
-  const Runtime runtime{*fs_, SystemClock(), random_, log_writers_, flushers_, compactors_, chores_};
-  ServerName& name = options_.advertised;
-  RETURN_IF_ERROR(ClaimRootDirectory(*fs_));
-  ASSIGN_OR_RETURN(name.start_code, NextStartCode(*fs_, runtime.clock.WallMillis()));
-  ASSIGN_OR_RETURN(std::vector<std::string> dead_logs, FenceAllLogs(*fs_, kRegionLogs));
-  ASSIGN_OR_RETURN(region_server_,
-                   RegionServer::Start(runtime, {name, kRegionLogs, options_.settings, options_.memory_bytes}));
-  ASSIGN_OR_RETURN(master_, Master::Start(runtime, options_.settings, name, *region_server_, std::move(dead_logs)));
-  return {};
-}
-
 Status Standalone::OfferServices() {
-  rpc_.cluster_id = master_->catalog().cluster_id();
+  Master& master = database_.master();
+  RegionServer& region_server = database_.region_server();
+  rpc_.cluster_id = master.catalog().cluster_id();
   rpc_.services["ClientService"] =
-      MakeClientService(*region_server_, [this](Blocking blocking) { return master_->meta().Contents(blocking); });
-  rpc_.services["AdminService"] = MakeAdminService(*region_server_);
-  rpc_.services["MasterService"] = MakeMasterService(*master_);
-  rpc_.services["ClientMetaService"] = MakeRegistryService(*master_);
+      MakeClientService(region_server, [&master](Blocking blocking) { return master.meta().Contents(blocking); });
+  rpc_.services["AdminService"] = MakeAdminService(region_server);
+  rpc_.services["MasterService"] = MakeMasterService(master);
+  rpc_.services["ClientMetaService"] = MakeRegistryService(master);
 
   const std::string& parent = options_.settings.znode_parent;
-  RETURN_IF_ERROR(AnnounceMaster(znodes_, parent, master_->name(), rpc_.cluster_id));
-  return AnnounceRegionServer(znodes_, parent, region_server_->name());
+  RETURN_IF_ERROR(AnnounceMaster(znodes_, parent, master.name(), rpc_.cluster_id));
+  return AnnounceRegionServer(znodes_, parent, region_server.name());
 }
 
 Status Standalone::Stop() {
   StopThreads();
-  const Status regions = region_server_->Stop();
-  const Status catalog = master_->Stop();
-  return regions.ok() ? catalog : regions;
+  return database_.Close();
 }
 
 // Each pool stops after those that give it work.
 void Standalone::StopThreads() {
   network_.Stop();
   for (ThreadPool* pool : {&read_workers_, &write_workers_, &admin_workers_, &chores_}) pool->Stop();
-  if (region_server_) region_server_->StopMaintenance();
+  database_.StopMaintenance();
   for (ThreadPool* pool : {&flushers_, &compactors_, &log_writers_}) pool->Stop();
 }
 

@@ -4,9 +4,8 @@
 
 #include "base/thread_pool.h"
 #include "coordination/discovery.h"
-#include "master/master.h"
+#include "master/local_database.h"
 #include "net/tcp_server.h"
-#include "regionserver/region_server.h"
 #include "rpc/server.h"
 
 namespace kasatka {
@@ -31,7 +30,6 @@ class Standalone {
 
  private:
   Status Listen();
-  Status OpenData();
   Status OfferServices();
   void StopThreads();
 
@@ -48,8 +46,7 @@ class Standalone {
   ThreadPool chores_;
 
   std::unique_ptr<FileSystem> fs_;
-  std::unique_ptr<RegionServer> region_server_;
-  std::unique_ptr<Master> master_;
+  LocalDatabase database_;
   RpcServer rpc_;
   ZnodeTree znodes_;
   DiscoveryEndpoint discovery_;

@@ -62,38 +62,39 @@ Status DecodeRow(const Cell& cell, std::map<TableName, TableEntry>& tables) {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const Runtime& runtime, const ServerName& master) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> dead_logs, FenceAllLogs(runtime.fs, kCatalogLogs));
-  ASSIGN_OR_RETURN(auto host, RegionServer::Start(runtime, {master, kCatalogLogs, CatalogSettings(), kMemoryBytes}));
-  auto catalog = std::make_unique<Catalog>(std::move(host));
-  RETURN_IF_ERROR(catalog->Recover(dead_logs).WithContext("cannot open the catalog"));
-  return catalog;
-}
+Catalog::Catalog(const Runtime& runtime, const ServerName& master)
+    : host_(runtime, {master, kCatalogLogs, CatalogSettings(), kMemoryBytes}) {}
 
-Status Catalog::Recover(const std::vector<std::string>& dead_logs) {
-  FileSystem& fs = host_->runtime().fs;
+Status Catalog::CreateIfMissing() {
+  FileSystem& fs = host_.runtime().fs;
   const RegionInfo& info = CatalogRegion();
   ASSIGN_OR_RETURN(const auto regions, ListIfExists(fs, TablePath(info.table())));
-  if (regions.empty()) {
-    ASSIGN_OR_RETURN(const auto namespaces, ListIfExists(fs, std::string(kDataPath)));
-    if (std::ranges::any_of(namespaces, [](const std::string& name) { return name != kSystemNamespace; })) {
-      return Error(Code::kCorruption, "{} is missing, though there are tables", RegionPath(info));
-    }
-    RETURN_IF_ERROR(MakeDirectories(fs, TablePath(info.table())));
-    RETURN_IF_ERROR(RegionDirectory::Create(fs, staging(), info));
+  if (!regions.empty()) return {};
+  ASSIGN_OR_RETURN(const auto namespaces, ListIfExists(fs, std::string(kDataPath)));
+  if (std::ranges::any_of(namespaces, [](const std::string& name) { return name != kSystemNamespace; })) {
+    return Error(Code::kCorruption, "{} is missing, though there are tables", RegionPath(info));
   }
+  RETURN_IF_ERROR(MakeDirectories(fs, TablePath(info.table())));
+  return RegionDirectory::Create(fs, staging(), info);
+}
 
+Status Catalog::Open() {
+  ASSIGN_OR_RETURN(const std::vector<std::string> dead_logs, FenceAllLogs(host_.runtime().fs, kCatalogLogs));
+  RETURN_IF_ERROR(host_.Start());
+  RETURN_IF_ERROR(CreateIfMissing());
+
+  const RegionInfo& info = CatalogRegion();
   const TableSchema schema{.name = info.table(), .families = {{.name = std::string(kFamily)}}};
-  ASSIGN_OR_RETURN(TableOptions options, TableOptions::Parse(schema, host_->settings()));
+  ASSIGN_OR_RETURN(TableOptions options, TableOptions::Parse(schema, host_.settings()));
   const RegionAssignment assignment{info, std::make_shared<TableOptions>(std::move(options))};
-  RETURN_IF_ERROR(host_->OpenRegions({&assignment, 1}, dead_logs).front());
-  ASSIGN_OR_RETURN(region_, host_->Find(info.name()));
-  RETURN_IF_ERROR(host_->FlushRegion(info, {}));
+  RETURN_IF_ERROR(host_.OpenRegions({&assignment, 1}, dead_logs).front());
+  ASSIGN_OR_RETURN(region_, host_.Find(info.name()));
+  RETURN_IF_ERROR(host_.FlushRegion(info, {}));
   for (const std::string& log : dead_logs) RETURN_IF_ERROR(staging().Discard(log));
 
   RETURN_IF_ERROR(Load());
   if (!cluster_id_.empty()) return {};
-  cluster_id_ = host_->runtime().random.Uuid();
+  cluster_id_ = host_.runtime().random.Uuid();
   return Write({}, {{std::string(kClusterIdRow), cluster_id_}});
 }
 
@@ -101,7 +102,7 @@ Status Catalog::Load() {
   RegionContents& contents = region_->region->contents();
   ASSIGN_OR_RETURN(Snapshot snapshot, contents.TakeSnapshot());
   ScanBatch rows;
-  RETURN_IF_ERROR(RegionScanner(contents, host_->runtime().clock, std::move(snapshot), {.cache_blocks = false})
+  RETURN_IF_ERROR(RegionScanner(contents, host_.runtime().clock, std::move(snapshot), {.cache_blocks = false})
                       .Fill({}, Blocking::kAllowed, rows));
   std::map<TableName, TableEntry> tables;
   for (const Cell& cell : Cells(rows.cells.view())) {
@@ -155,8 +156,8 @@ Status Catalog::Write(const Rows& before, const Rows& after) {
   }
   if (mutations.empty()) return {};
   WriteResult unused;
-  RETURN_IF_ERROR(host_->Write(*region_, {mutations}, Blocking::kAllowed, unused));
-  return host_->AwaitWritten();
+  RETURN_IF_ERROR(host_.Write(*region_, {mutations}, Blocking::kAllowed, unused));
+  return host_.AwaitWritten();
 }
 
 }  // namespace kasatka

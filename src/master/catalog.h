@@ -12,15 +12,15 @@ namespace kasatka {
 // in memory. Safe for any number of threads, as long as one at a time changes a given table.
 class Catalog {
  public:
-  // Fences the master that had it, and replays its log. Makes it if the root directory has no tables.
-  static StatusOr<std::unique_ptr<Catalog>> Open(const Runtime& runtime, const ServerName& master);
-  explicit Catalog(std::unique_ptr<RegionServer> host) : host_(std::move(host)) {}
+  Catalog(const Runtime& runtime, const ServerName& master);
 
-  Status Stop() { return host_->Stop(); }
+  // Fences the master that had it, and replays its log. Makes it if the root directory has no tables.
+  Status Open();
+  Status Stop() { return host_.Stop(); }
 
   std::shared_ptr<const CatalogState> State() const;
   const std::string& cluster_id() const { return cluster_id_; }
-  Staging& staging() { return host_->staging(); }
+  Staging& staging() { return host_.staging(); }
 
   // Each is atomic, and durable on return.
   Status Put(const TableEntry& table);
@@ -29,12 +29,12 @@ class Catalog {
  private:
   using Rows = std::map<std::string, std::string>;
 
-  Status Recover(const std::vector<std::string>& dead_logs);
+  Status CreateIfMissing();
   Status Load();
   Status Replace(const TableName& name, const TableEntry* table);
   Status Write(const Rows& before, const Rows& after);
 
-  const std::unique_ptr<RegionServer> host_;
+  RegionServer host_;
   std::shared_ptr<HostedRegion> region_;
   std::string cluster_id_;
 

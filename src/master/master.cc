@@ -43,28 +43,24 @@ Status SortSplitKeys(std::vector<std::string>& keys) {
 }  // namespace
 
 Master::Master(const Runtime& runtime, const Settings& settings, ServerName name, RegionControl& server,
-               std::unique_ptr<Catalog> catalog, std::vector<std::string> dead_logs)
+               std::vector<std::string> dead_logs)
     : runtime_(runtime),
       settings_(settings),
       name_(std::move(name)),
       server_(server),
-      catalog_(std::move(catalog)),
-      meta_(*catalog_, runtime.clock),
-      reconciler_(runtime, settings, *catalog_, server, std::move(dead_logs)) {}
+      catalog_(runtime, name_),
+      meta_(catalog_, runtime.clock),
+      reconciler_(runtime, settings, catalog_, server, std::move(dead_logs)) {}
 
-StatusOr<std::unique_ptr<Master>> Master::Start(const Runtime& runtime, const Settings& settings,
-                                                const ServerName& name, RegionControl& server,
-                                                std::vector<std::string> dead_logs) {
-  ASSIGN_OR_RETURN(auto catalog, Catalog::Open(runtime, name));
-  const bool recovering = !dead_logs.empty();
-  auto master = std::make_unique<Master>(runtime, settings, name, server, std::move(catalog), std::move(dead_logs));
-  master->reconciler_.Recover();
-  for (const auto state = master->catalog_->State(); const auto& [table, entry] : state->tables) {
-    const TableLocks::Lock lock(master->locks_, table);
-    std::ignore = master->Settle(table);
+Status Master::Start() {
+  RETURN_IF_ERROR(catalog_.Open().WithContext("cannot open the catalog"));
+  reconciler_.Recover();
+  for (const auto state = catalog_.State(); const auto& [table, entry] : state->tables) {
+    const TableLocks::Lock lock(locks_, table);
+    std::ignore = Settle(table);
   }
-  if (recovering) runtime.flusher.Post([master = master.get()] { master->RetireDeadLogs(); });
-  return master;
+  runtime_.flusher.Post([this] { RetireDeadLogs(); });
+  return {};
 }
 
 void Master::RetireDeadLogs() {
@@ -89,7 +85,7 @@ Status Master::Settle(const TableName& name) {
 }
 
 StatusOr<std::shared_ptr<const TableEntry>> Master::FindTable(const TableName& name) const {
-  const std::shared_ptr<const CatalogState> state = catalog_->State();
+  const std::shared_ptr<const CatalogState> state = catalog_.State();
   const auto found = state->tables.find(name);
   if (found == state->tables.end()) return Error(Code::kTableNotFound, "{}", name.name());
   return found->second;
@@ -101,7 +97,7 @@ Status Master::ChangeTable(const TableName& name, const std::function<Status(Tab
   ASSIGN_OR_RETURN(const auto current, FindTable(name));
   TableEntry table = *current;
   RETURN_IF_ERROR(change(table));
-  RETURN_IF_ERROR(catalog_->Put(table));
+  RETURN_IF_ERROR(catalog_.Put(table));
   return Settle(name);
 }
 
@@ -121,14 +117,15 @@ Status Master::CreateTable(const TableSchema& schema, std::vector<std::string> s
   const TableName& name = schema.name;
   RETURN_IF_ERROR(RefuseSystemTable(name));
   if (name.name_space() != kDefaultNamespace) return Error(Code::kNamespaceNotFound, "{}", name.name_space());
-  RETURN_IF_ERROR(TableOptions::Parse(schema, settings_).status());
+  ASSIGN_OR_RETURN(const TableOptions options, TableOptions::Parse(schema, settings_));
+  RETURN_IF_ERROR(CheckSanity(schema, options));
   RETURN_IF_ERROR(SortSplitKeys(split_keys));
 
   const TableLocks::Lock lock(locks_, name);
   if (FindTable(name).ok()) return Error(Code::kTableExists, "{}", name.name());
   TableEntry table{.schema = schema};
   AddRegions(table, split_keys);
-  RETURN_IF_ERROR(catalog_->Put(table));
+  RETURN_IF_ERROR(catalog_.Put(table));
   LogInfo("creating the table {} with {} regions", name.name(), table.regions.size());
   return Settle(name);
 }

@@ -17,15 +17,13 @@ namespace kasatka {
 // Each call returns when its change is done. Safe for any number of threads.
 class Master {
  public:
-  // Opens every enabled table on `server`, which reads their edits from `dead_logs`.
-  static StatusOr<std::unique_ptr<Master>> Start(const Runtime& runtime, const Settings& settings,
-                                                 const ServerName& name, RegionControl& server,
-                                                 std::vector<std::string> dead_logs);
   Master(const Runtime& runtime, const Settings& settings, ServerName name, RegionControl& server,
-         std::unique_ptr<Catalog> catalog, std::vector<std::string> dead_logs);
+         std::vector<std::string> dead_logs);
 
+  // Opens every enabled table on the server, which reads their edits from the dead logs.
+  Status Start();
   // Once nothing calls it any more.
-  Status Stop() { return catalog_->Stop(); }
+  Status Stop() { return catalog_.Stop(); }
 
   Status CreateTable(const TableSchema& schema, std::vector<std::string> split_keys);
   Status EnableTable(const TableName& name);
@@ -38,7 +36,7 @@ class Master {
 
   const ServerName& name() const { return name_; }
   const Runtime& runtime() const { return runtime_; }
-  const Catalog& catalog() const { return *catalog_; }
+  const Catalog& catalog() const { return catalog_; }
   MetaView& meta() { return meta_; }
   RegionControl& server() { return server_; }
 
@@ -52,7 +50,7 @@ class Master {
   const Settings settings_;
   const ServerName name_;
   RegionControl& server_;
-  const std::unique_ptr<Catalog> catalog_;
+  Catalog catalog_;
   MetaView meta_;
   Reconciler reconciler_;
   TableLocks locks_;

@@ -22,8 +22,8 @@ class AttributeReader {
     if (found == attributes_.end()) return fallback;
     const std::optional<int64_t> value = ParseByteSize(found->second);
     if (value && *value >= min && *value <= max) return *value;
-    Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be a number from {} to {}", key, Printable(found->second),
-               min, max));
+    Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be a number from {}{}", key, Printable(found->second), min,
+               max == INT64_MAX ? " up" : fmt::format(" to {}", max)));
     return fallback;
   }
 
@@ -82,13 +82,13 @@ Status ParseFamily(const FamilySchema& schema, const Settings& table_settings, F
 
   AttributeReader in(schema.attributes);
   family.max_versions = in.Number("VERSIONS", 1, 1, INT32_MAX);
-  family.min_versions = in.Number("MIN_VERSIONS", 0, 0, family.max_versions);
+  family.min_versions = in.Number("MIN_VERSIONS", 0, 0, INT32_MAX);
   const int64_t ttl_seconds = in.Number("TTL", kForeverSeconds, 1, kForeverSeconds);
   if (ttl_seconds != kForeverSeconds) family.ttl_millis = ttl_seconds * 1000;
   family.keep_deleted_cells = static_cast<KeepDeletedCells>(in.Choice("KEEP_DELETED_CELLS", {"FALSE", "TRUE", "TTL"}));
   family.bloom_filter = in.Choice("BLOOMFILTER", {"ROW", "NONE", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"}) != 1;
   family.cache_blocks = in.Flag("BLOCKCACHE", true);
-  family.block_bytes = in.Number("BLOCKSIZE", 64 * kKiB, kKiB, 16 * kMiB);
+  family.block_bytes = in.Number("BLOCKSIZE", 64 * kKiB, 1, kGiB);
   in.Choice("DATA_BLOCK_ENCODING", {"NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_INDEX_V1"});
   for (const char* key : {"COMPRESSION", "COMPRESSION_COMPACT"}) {
     in.RefuseIf(in.Choice(key, {"NONE", "LZO", "GZ", "SNAPPY", "LZ4", "ZSTD", "BZIP2"}) == 1, "LZO compression");
@@ -134,6 +134,28 @@ StatusOr<TableOptions> TableOptions::Parse(const TableSchema& schema, const Sett
   TableOptions table;
   RETURN_IF_ERROR(ParseTable(schema, server_settings, table).WithContext("table " + schema.name.name()));
   return table;
+}
+
+Status CheckSanity(const TableSchema& schema, const TableOptions& table) {
+  if (!table.settings.sanity_checks) return {};
+  const auto check = [&](std::string_view of, const Config& attributes, const char* key, int64_t min, int64_t max) {
+    AttributeReader in(attributes);
+    in.Number(key, min, min, max);
+    if (in.status().ok()) return Status();
+    return Error(Code::kInvalidArgument,
+                 "table {}: {}{}. Set hbase.table.sanity.checks to false on the table to allow it", table.name.name(),
+                 of, in.status().message());
+  };
+  RETURN_IF_ERROR(check("", schema.attributes, "MAX_FILESIZE", 2 * kMiB, INT64_MAX));
+  RETURN_IF_ERROR(check("", schema.attributes, "MEMSTORE_FLUSHSIZE", kMiB, INT64_MAX));
+  for (size_t i = 0; i < schema.families.size(); ++i) {
+    const Config& attributes = schema.families[i].attributes;
+    const std::string of = fmt::format("family '{}': ", Printable(schema.families[i].name));
+    RETURN_IF_ERROR(check(of, attributes, "BLOCKSIZE", kKiB, 16 * kMiB));
+    RETURN_IF_ERROR(check(of, attributes, "MIN_VERSIONS", 0, table.families[i].max_versions));
+    RETURN_IF_ERROR(check(of, attributes, "DFS_REPLICATION", 0, INT16_MAX));
+  }
+  return {};
 }
 
 Status TableOptions::NoSuchFamily(std::string_view family) const {

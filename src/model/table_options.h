@@ -48,4 +48,7 @@ struct TableOptions {
   Settings settings;  // The server's, under the table's own configuration.
 };
 
+// Refuses, as HBase does, a new schema that would work but is most likely a mistake.
+Status CheckSanity(const TableSchema& schema, const TableOptions& table);
+
 }  // namespace kasatka

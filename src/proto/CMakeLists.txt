@@ -14,4 +14,4 @@ target_include_directories(kasatka_proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/src
 
 # Admin messages are many and never hot, so they are not worth the optimiser's time.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/master.pb.cc ${CMAKE_CURRENT_BINARY_DIR}/admin.pb.cc
-  ${CMAKE_CURRENT_BINARY_DIR}/cluster.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
+  ${CMAKE_CURRENT_BINARY_DIR}/cluster.pb.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

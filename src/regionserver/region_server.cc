@@ -44,11 +44,7 @@ RegionServer::RegionServer(const Runtime& runtime, Options options)
   regions_.Exchange(Shared<const RegionMap>::Make());
 }
 
-StatusOr<std::unique_ptr<RegionServer>> RegionServer::Start(const Runtime& runtime, Options options) {
-  auto server = std::make_unique<RegionServer>(runtime, std::move(options));
-  RETURN_IF_ERROR(MakeDirectories(runtime.fs, JoinPath(server->directory_, kStagingName)));
-  return server;
-}
+Status RegionServer::Start() { return MakeDirectories(runtime_.fs, JoinPath(directory_, kStagingName)); }
 
 Status RegionServer::Stop() {
   maintenance_.Stop();

@@ -21,9 +21,9 @@ class RegionServer final : public RegionControl {
     int64_t memory_bytes = 0;
   };
 
-  static StatusOr<std::unique_ptr<RegionServer>> Start(const Runtime& runtime, Options options);
   RegionServer(const Runtime& runtime, Options options);
 
+  Status Start();
   // Cancels compactions, and starts no more background work.
   void StopMaintenance() { maintenance_.Stop(); }
   // Closes every region. If they all flush, no log is left to replay.

@@ -3,12 +3,7 @@ find_package(GTest REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(kasatka_tests ${sources})
 target_include_directories(kasatka_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kasatka_tests PRIVATE GTest::gmock)
-foreach(layer IN ITEMS base model proto fs wal hfile filter region)
-  if(TARGET kasatka_${layer})
-    target_link_libraries(kasatka_tests PRIVATE kasatka_${layer})
-  endif()
-endforeach()
+target_link_libraries(kasatka_tests PRIVATE GTest::gmock kasatka_master)
 
 # Tests take far longer to compile than to run.
 target_compile_options(kasatka_tests PRIVATE -O0)

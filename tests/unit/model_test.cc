@@ -11,7 +11,10 @@ namespace {
 using std::string_view_literals::operator""sv;
 
 StatusOr<TableOptions> ParseTable(std::vector<FamilySchema> families, Config attributes = {}) {
-  return TableOptions::Parse({Must(TableName::Parse("t")), std::move(attributes), {}, std::move(families)}, {});
+  const TableSchema schema{Must(TableName::Parse("t")), std::move(attributes), {}, std::move(families)};
+  ASSIGN_OR_RETURN(const TableOptions options, TableOptions::Parse(schema, {}));
+  RETURN_IF_ERROR(CheckSanity(schema, options));
+  return options;
 }
 
 TEST(TableOptionsTest, GivesAttributesMeaning) {

@@ -14,6 +14,9 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import kasatka.support.Await;
@@ -76,10 +79,11 @@ public class CrashTest {
     int target = acknowledged.get() + rows;
     Set<Path> filesSeen = new HashSet<>();
     killing = false;
+    ExecutorService batches = Executors.newCachedThreadPool();
     try (Workers writers = new Workers()) {
       for (int i = 0; i < WRITERS; i++) {
         int rowsPerCall = 1 + 4 * (i % 2);
-        writers.start(() -> writeUntilKilled(rowsPerCall));
+        writers.start(() -> writeUntilKilled(rowsPerCall, batches));
       }
       Await.until("enough is written and a compaction has replaced a file", () -> {
         writers.check();
@@ -90,14 +94,16 @@ public class CrashTest {
       killing = true;
       SERVER.process().kill();
       // No retry may reach the next server: it could write again what recovery had lost.
-      SERVER.connection().close();
       writers.interrupt();
+      batches.shutdownNow();
+      SERVER.connection().close();
       writers.join();
+      assertTrue(batches.awaitTermination(30, TimeUnit.SECONDS));
     }
   }
 
-  private void writeUntilKilled(int rowsPerCall) throws IOException {
-    try (Table table = SERVER.connection().getTable(name)) {
+  private void writeUntilKilled(int rowsPerCall, ExecutorService batches) throws IOException {
+    try (Table table = SERVER.connection().getTable(name, batches)) {
       for (int call = 0; ; call++) {
         List<String> rows = Stream.generate(this::newRow).limit(rowsPerCall).toList();
         rows.forEach(row -> fates.put(row, Fate.IN_DOUBT));
