@@ -1,7 +1,10 @@
 # Nearly every source reaches these, and parsing them would be half of the build.
-set(KASATKA_COMMON_HEADERS <algorithm> <array> <atomic> <chrono> <condition_variable> <deque> <functional> <map> <memory>
-  <mutex> <optional> <ranges> <set> <span> <string> <thread> <variant> <vector> <absl/container/flat_hash_map.h>
-  <absl/container/inlined_vector.h> <fmt/core.h>)
+file(CONFIGURE OUTPUT common_headers.cc CONTENT "")
+add_library(kasatka_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cc)
+target_link_libraries(kasatka_common_headers PRIVATE fmt::fmt)
+target_precompile_headers(kasatka_common_headers PRIVATE <algorithm> <array> <atomic> <chrono> <condition_variable> <deque>
+  <functional> <map> <memory> <mutex> <optional> <ranges> <set> <span> <string> <thread> <variant> <vector>
+  <absl/container/flat_hash_map.h> <absl/container/inlined_vector.h> <fmt/core.h>)
 
 # Makes the current folder's sources the library kasatka_NAME. USES names the layers that it stands on.
 function(kasatka_layer name)
@@ -11,9 +14,5 @@ function(kasatka_layer name)
   add_library(kasatka_${name} STATIC ${sources})
   target_include_directories(kasatka_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(kasatka_${name} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
-  if(name STREQUAL base)
-    target_precompile_headers(kasatka_base PRIVATE ${KASATKA_COMMON_HEADERS})
-  else()
-    target_precompile_headers(kasatka_${name} REUSE_FROM kasatka_base)
-  endif()
+  target_precompile_headers(kasatka_${name} REUSE_FROM kasatka_common_headers)
 endfunction()

@@ -6,5 +6,5 @@ if(NOT KASATKA_SANITIZE)
 endif()
 set_target_properties(kasatka PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# CLI11 is large and runs once, so it is not worth the optimiser's time.
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is large and runs once. With -O0, though, the linker would give everyone its slow copies of std's functions.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

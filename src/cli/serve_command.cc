@@ -1,3 +1,4 @@
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -51,6 +52,13 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// A thread of ours that wakes while every core is busy waits its turn, and then finds several requests or writes to
+// deal with at once. With a core free it runs at once. Threads inherit this.
+void StopPreempting() {
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_BATCH, &none);
+}
+
 // Before any thread starts, so that all inherit it.
 sigset_t BlockStopSignals() {
   sigset_t signals;
@@ -66,6 +74,7 @@ Status Serve(const Settings& settings, const ServeOptions& options) {
   ASSIGN_OR_RETURN(const ServerName name, AdvertisedName(options, settings));
   ASSIGN_OR_RETURN(const int64_t memory_bytes, MemoryBytes(options.memory));
   RaiseFileLimit();
+  StopPreempting();
   const sigset_t stop_signals = BlockStopSignals();
 
   Standalone server({settings, options.data, options.bind, name, memory_bytes});

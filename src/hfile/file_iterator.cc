@@ -34,6 +34,15 @@ class FileIterator final : public CellIterator {
     Land(&cell_);
   }
 
+  void SkipTo(const CellKey& key) override {
+    constexpr int kStepsBeforeSeeking = 4;
+    for (int steps = 0; steps < kStepsBeforeSeeking && next_offset_ < block().body.size(); ++steps) {
+      Step();
+      if (CompareInFamily(cell_, key) >= 0) return Land(&cell_);
+    }
+    Seek(key);
+  }
+
   void SeekRowBefore(std::string_view row) override {
     stalled_ = Stalled::kNo;
     std::optional<CellKey> bound;

@@ -26,8 +26,8 @@ class CellIterator {
 
   // Lands on the first cell not before `key`, whose family is ignored.
   virtual void Seek(const CellKey& key) = 0;
-  // The same, for a key after the current cell.
-  virtual void SkipTo(const CellKey& key) { Seek(key); }
+  // The same, for a key after the current cell, and most often close to it.
+  virtual void SkipTo(const CellKey& key) = 0;
   // Lands on the first cell of the last row before `row`, or of the very last if `row` is empty. Moving forward from
   // there is exact only up to the end of that row.
   virtual void SeekRowBefore(std::string_view row) = 0;

@@ -12,6 +12,6 @@ add_custom_command(
 target_sources(kasatka_proto PRIVATE ${generated})
 target_include_directories(kasatka_proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/src)
 
-# Admin messages are many and never hot, so they are not worth the optimiser's time.
+# Admin messages are many and never hot, so they are not worth much of the optimiser's time.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/master.pb.cc ${CMAKE_CURRENT_BINARY_DIR}/admin.pb.cc
-  ${CMAKE_CURRENT_BINARY_DIR}/cluster.pb.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+  ${CMAKE_CURRENT_BINARY_DIR}/cluster.pb.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

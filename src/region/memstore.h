@@ -7,6 +7,7 @@
 #include "model/cell_iterator.h"
 #include "model/row_order.h"
 #include "region/arena.h"
+#include "region/row_index.h"
 #include "region/skip_list.h"
 
 namespace kasatka {
@@ -22,6 +23,8 @@ class MemStore {
 
   // It must not outlive this. It never stalls.
   std::unique_ptr<CellIterator> NewIterator() const;
+  // The same, for seeking only within one row. Null if the row is not here.
+  std::unique_ptr<CellIterator> NewIteratorOfRow(std::string_view row) const;
 
   bool empty() const { return head()->Next() == nullptr; }
   size_t bytes() const { return row_arena_.bytes() + cell_arena_.bytes(); }
@@ -45,6 +48,7 @@ class MemStore {
   mutable std::array<Link, kMaxListHeight> head_;
   Arena row_arena_;  // Apart from the cells, so that a search touches fewer pages.
   Arena cell_arena_;
+  RowIndex<Row> index_;
   Row* last_row_ = nullptr;
   uint64_t random_ = 0;
   bool has_tags_ = false;

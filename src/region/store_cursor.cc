@@ -39,12 +39,8 @@ void StoreCursor::SkipTo(const CellKey& key) {
 }
 
 void StoreCursor::FinishSkip() {
-  // The target is most often a step or two away.
-  constexpr int kStepsBeforeSeeking = 2;
   for (CellIterator* source : in_row_) {
-    for (int steps = 0; IsInRow(*source) && CompareInRow(*source->Current(), skip_target_) < 0; ++steps) {
-      steps < kStepsBeforeSeeking ? source->Next() : source->SkipTo(skip_target_);
-    }
+    if (IsInRow(*source) && CompareInRow(*source->Current(), skip_target_) < 0) source->SkipTo(skip_target_);
   }
   skipping_ = !context_->status.ok();
   Settle();

@@ -6,11 +6,14 @@
 namespace kasatka {
 
 Status StoreView::OpenSources(const CellRange& range, ReadContext& context, Sources& sources) const {
+  const bool one_row = !range.last_row.empty() && range.first_row == range.last_row;
   for (const auto& memstore : memstores | std::views::reverse) {
-    if (!memstore->empty()) sources.push_back(memstore->NewIterator());
+    if (memstore->empty()) continue;
+    auto source = one_row ? memstore->NewIteratorOfRow(range.first_row) : memstore->NewIterator();
+    if (source) sources.push_back(std::move(source));
   }
   std::optional<BloomHash> hash;
-  if (!files.empty() && !range.last_row.empty() && range.first_row == range.last_row) hash.emplace(range.first_row);
+  if (one_row && !files.empty()) hash.emplace(range.first_row);
   for (const auto& file : files | std::views::reverse) {
     const HFileReader& reader = *file->reader;
     if (range.times.IsAfter(reader.info().max_timestamp) || range.times.IsBefore(reader.info().min_timestamp) ||
