@@ -25,7 +25,7 @@ import org.junit.runners.model.Statement;
 
 /** The class rule that gives a test class its server and a connection: a fresh Kasatka, or the running HBase. */
 public final class Server implements TestRule {
-  private static final Integer HBASE_PORT_OFFSET = Integer.getInteger("kasatka.hbase.offset");
+  static final Integer HBASE_PORT_OFFSET = Integer.getInteger("kasatka.hbase.offset");
   private static final AtomicLong NEXT_TABLE_ID = new AtomicLong(System.currentTimeMillis());
 
   private final boolean kasatkaOnly;

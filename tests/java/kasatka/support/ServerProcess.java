@@ -35,12 +35,12 @@ public final class ServerProcess implements AutoCloseable {
   private final Thread exitHook = new Thread(this::discard);
   private volatile Process process;
 
-  ServerProcess(List<String> settings) throws IOException {
+  public ServerProcess(List<String> settings) throws IOException {
     this.settings = settings;
     Runtime.getRuntime().addShutdownHook(exitHook);
   }
 
-  int portOffset() {
+  public int portOffset() {
     return portOffset;
   }
 
@@ -66,6 +66,10 @@ public final class ServerProcess implements AutoCloseable {
     assertEquals("exit status\n" + logTail(), 0, process.exitValue());
   }
 
+  public boolean isAlive() {
+    return process != null && process.isAlive();
+  }
+
   /** Sends SIGKILL. */
   public void kill() {
     process.destroyForcibly().onExit().join();
@@ -73,11 +77,12 @@ public final class ServerProcess implements AutoCloseable {
 
   /** The HFiles of one family, in all of the table's regions. */
   public List<Path> storeFiles(TableName table, String family) {
-    Path tableFolder = dataFolder().resolve("data/" + table.getNamespaceAsString() + "/" + table.getQualifierAsString());
+    Path tableFolder =
+        dataFolder().resolve(Path.of("data", table.getNamespaceAsString(), table.getQualifierAsString()));
     return visibleEntries(tableFolder).flatMap(region -> visibleEntries(region.resolve(family))).sorted().toList();
   }
 
-  String logTail() {
+  public String logTail() {
     try {
       List<String> lines = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
       return String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_TAIL_LINES), lines.size()));
@@ -107,7 +112,7 @@ public final class ServerProcess implements AutoCloseable {
     return Stream.ofNullable(parent.toFile().listFiles(file -> !file.isHidden())).flatMap(Stream::of).map(File::toPath);
   }
 
-  private static int freePortOffset() {
+  static int freePortOffset() {
     return ThreadLocalRandom.current().ints(100, MIN_PORT_OFFSET, MAX_PORT_OFFSET)
         .filter(offset -> IntStream.of(DEFAULT_PORTS).allMatch(port -> isFree(port + offset)))
         .findFirst()
