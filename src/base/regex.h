@@ -1,21 +1,24 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
 
+#include "base/charset.h"
 #include "base/status.h"
 
 namespace kasatka {
 
-// A regular expression over raw bytes, with a bound on the work of each match. Safe for any number of threads.
+// A regular expression in Java's dialect, with a bound on the work of each match. Safe for any number of threads.
 class Regex {
  public:
   enum class Scope : bool { kAnywhere, kWholeText };
 
-  static StatusOr<Regex> Compile(std::string_view pattern, Scope scope);
+  // The pattern is UTF-8, and the flags are those of java_pattern.h.
+  static StatusOr<Regex> Compile(std::string_view pattern, Scope scope, uint32_t flags = 0);
 
   // Fails rather than run away.
-  StatusOr<bool> Matches(std::string_view text) const;
+  StatusOr<bool> Matches(std::string_view text, Charset charset = Charset::kUtf8) const;
 
  private:
   struct Program;

@@ -4,6 +4,7 @@
 
 #include "client/cluster.h"
 #include "client/messages.h"
+#include "model/row_order.h"
 #include "proto/client.pb.h"
 
 namespace kasatka::client {
@@ -14,8 +15,7 @@ constexpr Milliseconds kCloseTimeout{1000};
 }  // namespace
 
 void SelectRowPrefix(std::string_view prefix, Query& query) {
-  std::string end(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
-  if (!end.empty()) ++end.back();
+  const std::string end = RowAfterPrefix(prefix);
   query.start_row = query.reversed ? std::string_view(end) : prefix;
   query.stop_row = query.reversed ? prefix : std::string_view(end);
   query.include_start_row = !query.reversed || end.empty();

@@ -24,4 +24,11 @@ class RowOrder {
 // The first row after this one, by bytes.
 inline std::string RowAfter(std::string_view row) { return std::string(row) + '\0'; }
 
+// The first row after all those that start with the prefix. Empty if there is none.
+inline std::string RowAfterPrefix(std::string_view prefix) {
+  std::string row(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
+  if (!row.empty()) ++row.back();
+  return row;
+}
+
 }  // namespace kasatka

@@ -1,4 +1,4 @@
-kasatka_layer(shell USES client PRIVATE mruby PkgConfig::libedit)
+kasatka_layer(shell USES client filter PRIVATE mruby PkgConfig::libedit)
 
 # Time here goes to the network and the terminal, and -O2 would take far longer to compile.
 target_compile_options(kasatka_shell PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -95,6 +95,7 @@ StatusOr<Value> Count(const Invocation& call) {
   ReadCellOptions(options, query);
   ReadRowOptions(options, query, scan);
   RETURN_IF_ERROR(options.Finish());
+  if (query.filter) query.family_limit.reset();  // It may need any cell to decide.
 
   const auto report = [interval](const client::Row& row, int64_t number) {
     if (number % interval == 0) Console::Line(fmt::format("Current count: {}, row: {}", number, Printable(row.key())));
@@ -168,6 +169,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"scan", Scan, OnTable::kYes, 1, 2, "Shows rows in order.",
      "scan 't'\nscan 't', COLUMNS => ['f:q', 'g'], STARTROW => 'a', STOPROW => 'm', LIMIT => 10\n"
      "scan 't', ROWPREFIXFILTER => 'user', REVERSED => true\n"
+     "scan 't', FILTER => \"ColumnPrefixFilter('q') AND ValueFilter(=, 'substring:error')\"\n"
      "scan 't', RAW => true, VERSIONS => 10, TIMERANGE => [0, 2000]"},
 });
 

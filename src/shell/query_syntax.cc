@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "filter/language.h"
+
 namespace kasatka::shell {
 namespace {
 
@@ -65,6 +67,10 @@ void ReadCellOptions(Options& options, Query& query) {
   if (const Value* range = options.Find("TIMERANGE")) {
     if (timestamp) options.Check(Error(Code::kInvalidArgument, "give either TIMESTAMP or TIMERANGE"));
     options.Check(ReadTimeRange(*range, query.time_range));
+  }
+  if (const std::optional<std::string> text = options.Text("FILTER")) {
+    StatusOr<SerializedObject> filter = ParseFilterString(*text);
+    if (options.Check(filter.status())) query.filter = *std::move(filter);
   }
 }
 

@@ -153,6 +153,24 @@ def test_a_prefix_may_end_in_the_highest_byte(server: Server) -> None:
     assert scanned_keys(server, r'ROWPREFIXFILTER => "\xFF", REVERSED => true') == [r"\xFF"]
 
 
+def test_filters_choose_rows_and_cells(server: Server) -> None:
+    ask(server, LETTERS + r"""    put 't', 'b', 'f:r', "it's\xFF", 1""")
+    expected = {
+        "(RowFilter(<, 'binary:b') OR PrefixFilter('g'))": "ag",
+        "ValueFilter(=, 'regexstring:^[c-f]') AND SKIP ValueFilter(!=, 'binary:d')": "cef",
+        r"ValueFilter(=, 'binary:it''s\xFF')": "b",
+    }
+    for text, rows in expected.items():
+        assert scanned_keys(server, f'FILTER => "{text}"') == list(rows)
+        assert scanned_keys(server, f'FILTER => "{text}", REVERSED => true') == list(reversed(rows))
+    assert ask(server, """get 't', 'b', FILTER => "ColumnPrefixFilter('r') AND KeyOnlyFilter(true)" """)[1:] == [
+        r" f:r timestamp=1970-01-01T00:00:00.001, value=\x00\x00\x00\x05",
+        "1 row(s)",
+    ]
+    by_second_cell = "SingleColumnValueFilter('f', 'r', =, 'substring:IT', true, true)"
+    assert ask(server, f"count 't', FILTER => \"{by_second_cell}\"") == ["1 row(s)", "=> 1"]
+
+
 def test_a_row_larger_than_a_reply_is_one_row(server: Server) -> None:
     ask(server, "create 't', 'f'; %w[a b c].each { |r| 5.times { |q| put 't', r, \"f:#{q}\", 'x' * 1_000_000 } }")
     lines = ask(server, "scan 't', MAXLENGTH => 1, LIMIT => 2")
@@ -257,7 +275,8 @@ def test_each_error_is_one_line_that_names_the_cause(server: Server) -> None:
         "put 't', 'r'": "too few arguments for put",
         "delete 't', 'r', ''": "use deleteall",
         "deleteall 't', ROWPREFIXFILTER => ''": "use truncate",
-        "scan 't', FILTER => 'KeyOnlyFilter()'": "option FILTER is not supported",
+        "scan 't', FILTER => 'KeyOnlyFilter() OR'": "the filter string is wrong at character 19: expected a filter",
+        "get 't', 'r', FILTER => 'MyFilter()'": "no filter named MyFilter",
         "scan 't', LIMIT => \"\\e\\n\"": r"not '\x1B\x0A'",
         "scan 't', TIMERANGE => [5, 1]": "the end of TIMERANGE",
         "scan 't', LIMITS => 1": "unknown option or constant LIMITS",
