@@ -1,37 +1,61 @@
 #include "base/config.h"
 
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
 #include <pugixml.hpp>
 
 #include "base/bytes.h"
 
 namespace kasatka {
+namespace {
+
+constexpr auto kPropertyParts = std::to_array<std::string_view>({"name", "value", "description", "final", "source", "tag"});
+
+Status ErrorAt(const std::string& path, ptrdiff_t offset, std::string_view problem) {
+  std::string before(std::max<ptrdiff_t>(offset, 0), '\0');
+  std::ifstream(path).read(before.data(), std::ssize(before));
+  return Error(Code::kInvalidArgument, "{}, line {}: {}", path, std::ranges::count(before, '\n') + 1, problem);
+}
+
+// Hadoop takes both <name>key</name> and name="key". A comment may lie within the text.
+std::string PartOf(pugi::xml_node property, const char* part) {
+  std::string text = property.attribute(part).value();
+  for (const pugi::xml_node piece : property.child(part).children()) text += piece.value();
+  absl::StripAsciiWhitespace(&text);
+  return text;
+}
+
+}  // namespace
 
 Status ReadConfigFile(const std::string& path, Config& config) {
+  if (std::error_code error; std::filesystem::is_directory(path, error)) {
+    return Error(Code::kInvalidArgument, "cannot read {}: it is a directory", path);
+  }
   pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_file(path.c_str(), pugi::parse_default | pugi::parse_trim_pcdata);
+  const pugi::xml_parse_result parsed = document.load_file(path.c_str());
   if (parsed.status == pugi::status_file_not_found || parsed.status == pugi::status_io_error) {
     return Error(Code::kInvalidArgument, "cannot read {}: {}", path, parsed.description());
   }
-  if (!parsed) {
-    return Error(Code::kInvalidArgument, "{} is not well-formed XML at byte {}: {}", path, parsed.offset,
-                 parsed.description());
-  }
+  if (!parsed) return ErrorAt(path, parsed.offset, fmt::format("not well-formed XML: {}", parsed.description()));
   const pugi::xml_node root = document.child("configuration");
   if (root.empty()) return Error(Code::kInvalidArgument, "{} has no <configuration> element", path);
 
   for (const pugi::xml_node property : root.children()) {
     if (property.type() != pugi::node_element) continue;
     if (std::string_view(property.name()) != "property") {
-      return Error(Code::kInvalidArgument, "{}: <{}> is not supported; only <property> is", path, property.name());
+      return ErrorAt(path, property.offset_debug(), fmt::format("<{}> is not supported; only <property> is", property.name()));
     }
-    // Hadoop takes both <name>key</name> and name="key".
-    const auto field = [&](const char* name) { return property.attribute(name).as_string(property.child_value(name)); };
-    const std::string name = field("name");
-    if (name.empty()) {
-      return Error(Code::kInvalidArgument, "{}: the <property> at byte {} has no <name>", path,
-                   property.offset_debug());
+    for (const pugi::xml_node part : property.children()) {
+      if (part.type() != pugi::node_element || std::ranges::count(kPropertyParts, part.name()) > 0) continue;
+      return ErrorAt(path, part.offset_debug(), fmt::format("a <property> has no part <{}>", part.name()));
     }
-    config[name] = field("value");
+    const std::string name = PartOf(property, "name");
+    if (name.empty()) return ErrorAt(path, property.offset_debug(), "the <property> has no <name>");
+    config[name] = PartOf(property, "value");
   }
   return {};
 }

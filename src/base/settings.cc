@@ -38,6 +38,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hbase.rpc.timeout", &Settings::rpc_timeout, 1, INT32_MAX},
     {"hbase.regionserver.handler.count", &Settings::handler_count, 1, 10'000},
     {"hbase.table.sanity.checks", &Settings::sanity_checks},
+    {"hbase.hregion.scan.loadColumnFamiliesOnDemand", &Settings::families_on_demand},
     {"hbase.wal.hsync", &Settings::wal_hsync},
     {"hbase.regionserver.hlog.blocksize", &Settings::wal_segment_bytes, 4 * kKiB, kGiB},
     {"hbase.regionserver.maxlogs", &Settings::max_wal_segments},
@@ -51,6 +52,14 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hbase.hstore.compaction.ratio", &Settings::compaction_ratio, 0, 1000},
     {"hfile.index.block.max.size", &Settings::index_block_bytes, 1, 16 * kMiB},
     {"io.storefile.bloom.block.size", &Settings::bloom_block_bytes, 8, 16 * kMiB},
+    {"hbase.master.snapshot.ttl", &Settings::snapshot_ttl_seconds, 0},
+    {"hbase.master.cleaner.snapshot.interval", &Settings::snapshot_expiry_period, 1, INT32_MAX},
+});
+
+constexpr auto kBuiltInCoprocessors = std::to_array<std::string_view>({
+    "org.apache.hadoop.hbase.coprocessor.AggregateImplementation",
+    "org.apache.hadoop.hbase.coprocessor.MultiRowMutationEndpoint",
+    "org.apache.hadoop.hbase.security.access.SecureBulkLoadEndpoint",
 });
 
 // Settings that promise protection which we do not give, each with the one value that promises none.
@@ -59,6 +68,8 @@ constexpr auto kProtections = std::to_array<std::pair<std::string_view, std::str
     {"hbase.security.authorization", "FALSE"},
     {"hbase.server.netty.tls.enabled", "FALSE"},
     {"hbase.regionserver.wal.encryption", "FALSE"},
+    {"hbase.rpc.protection", "AUTHENTICATION"},
+    {"hbase.quota.enabled", "FALSE"},
 });
 
 // Each returns what it expected, or nothing if it got that.
@@ -102,8 +113,8 @@ Status RefuseUnsupported(const Config& config) {
     }
   }
   for (const auto& [key, value] : config) {
-    if (key.starts_with("hbase.coprocessor.") && key.ends_with(".classes") && !value.empty()) {
-      return Error(Code::kUnsupported, "{}={}: Java coprocessors are not supported", key, Printable(value));
+    if (key.starts_with("hbase.coprocessor.") && key.ends_with(".classes")) {
+      RETURN_IF_ERROR(CheckCoprocessors(value).WithContext(key));
     }
   }
   return {};
@@ -120,7 +131,10 @@ StatusOr<Settings> Settings::Parse(const Config& config, int port_offset) {
     }
   }
   RETURN_IF_ERROR(settings.Apply(config));
-  return settings;
+  if (settings.memstore_share + settings.block_cache_share <= 1) return settings;
+  return Error(Code::kInvalidArgument,
+               "hbase.regionserver.global.memstore.size, {}, and hfile.block.cache.size, {}, add up to more than 1",
+               settings.memstore_share, settings.block_cache_share);
 }
 
 Status Settings::Apply(const Config& config) {
@@ -133,6 +147,16 @@ Status Settings::Apply(const Config& config) {
     if (!expected.empty()) {
       return Error(Code::kInvalidArgument, "{} is '{}', but must be {}", setting.key, Printable(found->second),
                    expected);
+    }
+  }
+  return {};
+}
+
+Status CheckCoprocessors(std::string_view class_names) {
+  for (const std::string_view entry : SplitAndTrim(class_names, ',')) {
+    const std::string_view name = entry.substr(0, entry.find('|'));  // A priority may follow.
+    if (!name.empty() && std::ranges::count(kBuiltInCoprocessors, name) == 0) {
+      return Error(Code::kUnsupported, "Kasatka does not support Java coprocessors ({})", Printable(name));
     }
   }
   return {};

@@ -35,6 +35,7 @@ struct Settings {
   Milliseconds rpc_timeout{60'000};
   int64_t handler_count = 30;
   bool sanity_checks = true;
+  bool families_on_demand = true;
 
   bool wal_hsync = true;
   int64_t wal_segment_bytes = 64 * kMiB;
@@ -51,7 +52,13 @@ struct Settings {
 
   int64_t index_block_bytes = 128 * kKiB;
   int64_t bloom_block_bytes = 128 * kKiB;
+
+  int64_t snapshot_ttl_seconds = 0;  // For ever, if zero.
+  Milliseconds snapshot_expiry_period{1'800'000};
 };
+
+// Refuses, by name, any of these classes whose work the server does not do itself. Commas separate them.
+Status CheckCoprocessors(std::string_view class_names);
 
 // The machine's memory, or the limit of this process's control group if that is less.
 int64_t AvailableMemoryBytes();

@@ -44,8 +44,19 @@ enum class Code : uint8_t {
   kTableExists,
   kTableNotDisabled,
   kTableNotEnabled,
+  kInvalidFamilyChange,
   kNamespaceNotFound,
+  kNamespaceExists,
   kConstraint,
+  kWrongRegionState,
+  kCannotMerge,
+  kSnapshotNotFound,
+  kSnapshotExists,
+  kSnapshotNotBegun,
+  kSnapshotExpired,
+  kCannotTakeSnapshot,
+  kCannotRestoreSnapshot,
+  kCorruptSnapshot,
 };
 
 class [[nodiscard]] Status {

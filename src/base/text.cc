@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <fmt/core.h>
 
@@ -45,6 +46,15 @@ std::optional<int64_t> ParseByteSize(std::string_view text) {
 }
 
 std::string ToUpper(std::string_view text) { return absl::AsciiStrToUpper(ForAbseil(text)); }
+
+std::vector<std::string_view> SplitAndTrim(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (const absl::string_view padded : absl::StrSplit(absl::string_view(text.data(), text.size()), separator)) {
+    const absl::string_view part = absl::StripAsciiWhitespace(padded);
+    parts.emplace_back(part.data(), part.size());
+  }
+  return parts;
+}
 
 std::string FormatByteSize(uint64_t bytes) {
   if (bytes < 1024) return fmt::format("{} B", bytes);

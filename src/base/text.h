@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kasatka {
 
@@ -15,6 +16,9 @@ std::optional<bool> ParseBool(std::string_view text);
 std::optional<int64_t> ParseByteSize(std::string_view text);
 
 std::string ToUpper(std::string_view text);
+
+// The parts between separators, without the blanks around each.
+std::vector<std::string_view> SplitAndTrim(std::string_view text, char separator);
 
 // For people: "1.5 GB".
 std::string FormatByteSize(uint64_t bytes);

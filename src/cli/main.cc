@@ -36,12 +36,13 @@ struct CommonFlags {
 int Main(int argc, char** argv) {
   CLI::App app("A wide-column database that replaces Apache HBase.", "kasatka");
   app.set_version_flag("--version", fmt::format("kasatka {}", Version()));
-  app.require_subcommand(1);
+  // Nothing is marked as required, since CLI11 would report that in place of the word that was mistyped.
+  app.require_subcommand(0, 1);
   CommonFlags flags;
 
   ServeOptions serve_options;
   CLI::App& serve = *app.add_subcommand("serve", "Serve a folder of the local disk, all in one process");
-  serve.add_option("--data", serve_options.data, "The folder, which is made if missing")->type_name("DIR")->required();
+  serve.add_option("--data", serve_options.data, "The folder, which is made if missing; required")->type_name("DIR");
   serve.add_option("--bind", serve_options.bind, "The address to listen on")
       ->type_name("ADDRESS")
       ->capture_default_str();
@@ -57,11 +58,12 @@ int Main(int argc, char** argv) {
 
   ShellOptions shell_options;
   CLI::App& shell = *app.add_subcommand("shell", "Run commands in the language of HBase's shell");
-  shell.add_flag("-n,--noninteractive", shell_options.non_interactive, "Show no prompt, and fail at the first error");
+  shell.add_flag("-n,--noninteractive", shell_options.non_interactive, "Stop at the first error, and at the end of the script");
   shell.add_option("script", shell_options.script, "A file of commands")->type_name("FILE");
   flags.AddTo(shell);
 
   CLI11_PARSE(app, argc, argv);
+  if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
   const StatusOr<CommonOptions> common = flags.Read();
   if (!common.ok()) return ExitStatusOf(common.status());
   return serve.parsed() ? RunServe(*common, serve_options) : RunShell(*common, shell_options);

@@ -39,9 +39,10 @@ StatusOr<ServerName> AdvertisedName(const ServeOptions& options, const Settings&
 
 StatusOr<int64_t> MemoryBytes(const std::string& flag) {
   if (flag.empty()) return std::max(AvailableMemoryBytes() / 4, kMinMemoryBytes);
-  if (const int64_t bytes = ParseByteSize(flag).value_or(0); bytes >= kMinMemoryBytes) return bytes;
-  return Error(Code::kInvalidArgument, "--memory is '{}', but must be a size of at least {}, such as 512M or 4G",
-               Printable(flag), FormatByteSize(kMinMemoryBytes));
+  const int64_t bytes = ParseByteSize(flag).value_or(0);
+  if (bytes >= kMinMemoryBytes && bytes <= AvailableMemoryBytes()) return bytes;
+  return Error(Code::kInvalidArgument, "--memory is '{}', but must be a size of at least {} and at most the {} that there is, such as 512M",
+               Printable(flag), FormatByteSize(kMinMemoryBytes), FormatByteSize(AvailableMemoryBytes()));
 }
 
 // Every store file is held open.
@@ -71,6 +72,9 @@ sigset_t BlockStopSignals() {
 }
 
 Status Serve(const Settings& settings, const ServeOptions& options) {
+  if (options.data.empty() || options.data.starts_with('-')) {
+    return Error(Code::kInvalidArgument, "--data DIR is required: the folder to serve");
+  }
   ASSIGN_OR_RETURN(const ServerName name, AdvertisedName(options, settings));
   ASSIGN_OR_RETURN(const int64_t memory_bytes, MemoryBytes(options.memory));
   RaiseFileLimit();

@@ -57,7 +57,7 @@ Status Standalone::Listen() {
 Status Standalone::OfferServices() {
   Master& master = database_.master();
   RegionServer& region_server = database_.region_server();
-  rpc_.cluster_id = master.catalog().cluster_id();
+  rpc_.cluster_id = master.catalog().State()->cluster_id;
   rpc_.services["ClientService"] =
       MakeClientService(region_server, [&master](Blocking blocking) { return master.meta().Contents(blocking); });
   rpc_.services["AdminService"] = MakeAdminService(region_server);

@@ -59,7 +59,7 @@ StatusOr<LocationPtr> LookUpRegion(Transport& transport, const ServerName& meta_
     ASSIGN_OR_RETURN(LocationPtr location, ParseLocation(row));
     if (location != nullptr && position.IsIn(location->region)) return location;
   }
-  return Error(Code::kNotServingRegion, "no server has the region of table {} for the row '{}'", table.name(),
+  return Error(Code::kNotServingRegion, "no server has the region of table {} for the row '{}'; if that lasts, the server's log says why", table.name(),
                Printable(position.row));
 }
 

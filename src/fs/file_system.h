@@ -57,6 +57,14 @@ class FileSystem {
   virtual Status Rename(const std::string& from, const std::string& to) = 0;
   // With all that is in it. Succeeds if it is missing.
   virtual Status Remove(const std::string& path) = 0;
+  // Leaves a directory that holds anything, even if that has only just come.
+  virtual Status RemoveIfEmpty(const std::string& path) = 0;
+
+  // These two take the URI of a file outside the root. The first makes `to` a copy of it or, unless `must_copy`,
+  // perhaps a second name for it. The bytes are durable on return, but not the name.
+  virtual Status Import(const std::string& uri, const std::string& to, bool must_copy) = 0;
+  virtual Status RemoveImported(const std::string& uri) = 0;
+
   // Makes a directory's names durable, or the bytes that a dead writer left in a file.
   virtual Status Sync(const std::string& path) = 0;
 };

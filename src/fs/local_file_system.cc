@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/bytes.h"
 #include "fs/local_file.h"
 
 namespace kasatka {
@@ -53,9 +54,53 @@ class LocalFileSystem final : public FileSystem {
     return error ? SystemError("remove", Full(path), error.value()) : Status();
   }
 
+  Status RemoveIfEmpty(const std::string& path) override {
+    if (rmdir(Full(path).c_str()) == 0 || errno == ENOTEMPTY || errno == ENOENT) return {};
+    return SystemError("remove", Full(path));
+  }
+
+  Status Import(const std::string& uri, const std::string& to, bool must_copy) override {
+    ASSIGN_OR_RETURN(const std::string from, OutsideFile(uri));
+    std::error_code error;
+    // A name that stayed outside would let anyone write over the file.
+    must_copy |= std::filesystem::is_symlink(PathOfUri(uri), error) || std::filesystem::hard_link_count(from, error) != 1 ||
+                 access(ParentOf(from).c_str(), W_OK) != 0;
+    if (must_copy || link(from.c_str(), Full(to).c_str()) != 0) {
+      std::filesystem::copy_file(from, Full(to), error);
+      if (error) return SystemError("copy", Printable(from), error.value());
+    }
+    return Sync(to);
+  }
+
+  Status RemoveImported(const std::string& uri) override {
+    RETURN_IF_ERROR(OutsideFile(uri).status());
+    const std::string path(PathOfUri(uri));  // If it is a symbolic link, only that goes.
+    return unlink(path.c_str()) == 0 ? Status() : SystemError("remove", Printable(path));
+  }
+
   Status Sync(const std::string& path) override { return SyncLocalPath(Full(path)); }
 
  private:
+  // Hadoop does not escape paths.
+  static std::string_view PathOfUri(std::string_view uri) { return uri.starts_with("file:") ? uri.substr(5) : uri; }
+
+  StatusOr<std::string> OutsideFile(const std::string& uri) const {
+    if (!PathOfUri(uri).starts_with('/')) {
+      return Error(Code::kUnsupported, "{} is not on the server's own disk, which is all that it reads", Printable(uri));
+    }
+    std::error_code error;
+    const std::filesystem::path root = std::filesystem::canonical(root_, error);
+    const std::filesystem::path path = error ? root : std::filesystem::canonical(PathOfUri(uri), error);
+    if (error) return SystemError("find", Printable(uri), error.value());
+    if (std::ranges::mismatch(root, path).in1 == root.end()) {
+      return Error(Code::kInvalidArgument, "{} is inside the server's data directory", Printable(uri));
+    }
+    if (!std::filesystem::is_regular_file(path, error)) {
+      return Error(Code::kInvalidArgument, "{} is not a plain file", Printable(uri));
+    }
+    return path.native();
+  }
+
   std::string Full(const std::string& path) const { return path.empty() ? root_ : JoinPath(root_, path); }
 
   const std::string root_;

@@ -1,6 +1,7 @@
 #include "fs/mem_file_system.h"
 
 #include "base/mutex.h"
+#include "fs/files.h"
 #include "fs/mem_tree.h"
 
 namespace kasatka {
@@ -144,6 +145,19 @@ Status MemFileSystem::Remove(const std::string& path) {
   const MutexLock lock(disk_->mu);
   disk_->tree.Remove(path);
   return {};
+}
+
+Status MemFileSystem::RemoveIfEmpty(const std::string& path) {
+  RETURN_IF_ERROR(disk_->Ask(FileCall::kRemove, path));
+  const MutexLock lock(disk_->mu);
+  const StatusOr<MemTree::NodePtr> directory = disk_->tree.FindDirectory(path);
+  if (directory.ok() && (*directory)->entries.empty()) disk_->tree.Remove(path);
+  return {};
+}
+
+Status MemFileSystem::Import(const std::string& uri, const std::string& to, bool /*must_copy*/) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(*this, uri));
+  return WriteFile(*this, to, bytes);
 }
 
 Status MemFileSystem::Sync(const std::string& path) {

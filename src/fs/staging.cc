@@ -1,5 +1,7 @@
 #include "fs/staging.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include "fs/files.h"
 
 namespace kasatka {
@@ -12,11 +14,21 @@ Status Staging::Publish(const std::string& path, std::string_view bytes) {
   return status;
 }
 
+Status Staging::PublishDirectory(const std::string& path, const std::function<Status(const std::string&)>& fill) {
+  const std::string staged = NewPath();
+  const absl::Cleanup remove_if_left = [&] { std::ignore = fs_.Remove(staged); };
+  RETURN_IF_ERROR(fs_.MakeDirectory(staged));
+  RETURN_IF_ERROR(fill(staged));
+  RETURN_IF_ERROR(fs_.Sync(staged));
+  RETURN_IF_ERROR(Discard(path));
+  return CommitRename(fs_, staged, path);
+}
+
 Status Staging::Discard(const std::string& path) {
   const std::string staged = NewPath();
   const Status moved = fs_.Rename(path, staged);
   // Either the path is missing or this directory is, and then we have been fenced.
-  if (moved.code() == Code::kFileNotFound) return fs_.List(directory_).status();
+  if (moved.code() == Code::kFileNotFound) return CheckNotFenced();
   RETURN_IF_ERROR(moved);
   RETURN_IF_ERROR(fs_.Sync(ParentOf(path)));
   return fs_.Remove(staged);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,13 @@ class Staging {
 
   // Removes a file or a directory at one stroke. Succeeds if it is missing.
   Status Discard(const std::string& path);
+
+  // Makes a directory at one stroke: `fill` writes into the path that it is given. Replaces one that exists.
+  Status PublishDirectory(const std::string& path, const std::function<Status(const std::string&)>& fill);
+
+  Status CheckNotFenced() { return fs_.List(directory_).status(); }
+
+  FileSystem& fs() { return fs_; }
 
  private:
   FileSystem& fs_;

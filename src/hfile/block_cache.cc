@@ -47,7 +47,7 @@ void BlockCache::Evict(Entry& entry, Evicted& evicted) {
   evicted.push_back(std::move(entry.parent));
 }
 
-void BlockCache::EvictFile(const void* file) {
+size_t BlockCache::EvictFile(const void* file) {
   Evicted evicted;
   const MutexLock lock(mu_);
   for (Queue* queue : {&probation_, &main_}) {
@@ -58,6 +58,7 @@ void BlockCache::EvictFile(const void* file) {
     }
     std::erase_if(queue->entries, [file](const Entry& entry) { return entry.file == file; });
   }
+  return evicted.size();
 }
 
 size_t BlockCache::used_bytes() const {

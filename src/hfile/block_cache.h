@@ -24,9 +24,11 @@ class BlockCache {
   // Puts `block` in `slot`, which is part of `parent`, and returns it; or the one that another thread put there.
   Shared<Block> Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block);
 
-  void EvictFile(const void* file);
+  // Returns how many blocks it had.
+  size_t EvictFile(const void* file);
 
   size_t used_bytes() const;
+  size_t capacity_bytes() const { return capacity_bytes_; }
 
  private:
   static constexpr uint8_t kMaxUses = 3;

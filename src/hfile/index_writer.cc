@@ -61,9 +61,9 @@ void IndexWriter::Finish(Trailer& trailer) {
   for (; IsFull(root_); ++trailer.index_levels) {
     Chunk level = std::exchange(root_, {});
     Chunk chunk;
-    for (IndexEntry& entry : level.entries) {
-      chunk.Add(std::move(entry));
-      if (IsFull(chunk) || &entry == &level.entries.back()) Write(BlockType::kIntermediateIndex, chunk, root_);
+    for (size_t i = 0; i < level.entries.size(); ++i) {
+      chunk.Add(std::move(level.entries[i]));
+      if (IsFull(chunk) || i + 1 == level.entries.size()) Write(BlockType::kIntermediateIndex, chunk, root_);
     }
   }
 

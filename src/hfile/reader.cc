@@ -28,9 +28,7 @@ StatusOr<std::unique_ptr<HFileReader>> HFileReader::Open(std::unique_ptr<Readabl
   return reader;
 }
 
-HFileReader::~HFileReader() {
-  if (has_used_cache_) cache_.EvictFile(this);
-}
+HFileReader::~HFileReader() { EvictFromCache(); }
 
 Status HFileReader::Load() {
   std::string bytes(std::min<uint64_t>(size(), kTrailerLength), '\0');
@@ -68,6 +66,9 @@ Status HFileReader::DecodeRoot(std::string_view bytes) {
 Status HFileReader::DecodeInfoAndBloom(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string_view info, TakeBlock(BlockType::kFileInfo, bytes));
   ASSIGN_OR_RETURN(info_, DecodeFileInfo(info));
+  if (info_.last_key.empty() != (trailer_.root_entries == 0)) {
+    return Error(Code::kCorruption, "the file info and the index disagree on whether there are cells");
+  }
   if (!info_.has_row_bloom) return {};
 
   ASSIGN_OR_RETURN(const std::string_view bloom, TakeBlock(BlockType::kBloomMeta, bytes));
@@ -87,8 +88,42 @@ Status HFileReader::DecodeInfoAndBloom(std::string_view bytes) {
   return {};
 }
 
+StatusOr<Shared<Block>> HFileReader::LowerIndex(const Shared<Block>& index, size_t i, uint32_t below) const {
+  return Child(index, i, below == 1 ? BlockType::kLeafIndex : BlockType::kIntermediateIndex, Blocking::kAllowed, true);
+}
+
+StatusOr<uint64_t> HFileReader::FirstOffsetUnder(Shared<Block> index, size_t i, uint32_t below) const {
+  for (; below > 0; --below, i = 0) {
+    ASSIGN_OR_RETURN(index, LowerIndex(index, i, below));
+  }
+  return AsIndex(index).HandleAt(i).offset;
+}
+
+StatusOr<uint64_t> HFileReader::OffsetOfRow(std::string_view row) const {
+  Shared<Block> index = root_;
+  for (uint32_t below = trailer_.index_levels - 1;; --below) {
+    const size_t i = std::max<size_t>(AsIndex(index).CountNotAfter(CellKey::FirstOnRow(row)), 1) - 1;
+    if (below == 0) return AsIndex(index).HandleAt(i).offset;
+    ASSIGN_OR_RETURN(index, LowerIndex(index, i, below));
+  }
+}
+
+StatusOr<std::string> HFileReader::RowAtOffset(uint64_t offset) const {
+  Shared<Block> index = root_;
+  for (uint32_t below = trailer_.index_levels - 1;; --below) {
+    size_t i = 0;
+    for (size_t end = AsIndex(index).size(); end - i > 1;) {
+      const size_t middle = (i + end) / 2;
+      ASSIGN_OR_RETURN(const uint64_t start, FirstOffsetUnder(index, middle, below));
+      (start <= offset ? i : end) = middle;
+    }
+    if (below == 0) return std::string(AsIndex(index).KeyAt(i).row);
+    ASSIGN_OR_RETURN(index, LowerIndex(index, i, below));
+  }
+}
+
 bool HFileReader::MayOverlap(std::string_view first, std::string_view last) const {
-  return !info_.last_key.empty() && CompareBytes(first, RowOfKey(info_.last_key.data())) <= 0 &&
+  return !info_.last_key.empty() && CompareBytes(first, last_row()) <= 0 &&
          (last.empty() || CompareBytes(first_row_, last) <= 0);
 }
 

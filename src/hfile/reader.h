@@ -23,9 +23,23 @@ class HFileReader {
   HFileReader& operator=(const HFileReader&) = delete;
   ~HFileReader();
 
+  const std::string& name() const { return file_->name(); }
   uint64_t size() const { return file_->size(); }
   const Trailer& trailer() const { return trailer_; }
   const FileInfo& info() const { return info_; }
+
+  // These need a file that has cells.
+  std::string_view first_row() const { return first_row_; }
+  std::string_view last_row() const { return RowOfKey(info_.last_key.data()); }
+
+  // The offset of the data block in which `row` would begin.
+  StatusOr<uint64_t> OffsetOfRow(std::string_view row) const;
+
+  // A row that is not after the first of the data block at this offset, nor before the last of the block before.
+  StatusOr<std::string> RowAtOffset(uint64_t offset) const;
+
+  // Returns how many blocks were there.
+  size_t EvictFromCache() const { return has_used_cache_ ? cache_.EvictFile(this) : 0; }
 
   // Whether any row may be in [first, last]. An empty `last` is no bound.
   bool MayOverlap(std::string_view first, std::string_view last) const;
@@ -44,6 +58,9 @@ class HFileReader {
   HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache) : file_(std::move(file)), cache_(cache) {}
 
   Status Load();
+  // These take an index block that has `below` levels of index under it.
+  StatusOr<Shared<Block>> LowerIndex(const Shared<Block>& index, size_t i, uint32_t below) const;
+  StatusOr<uint64_t> FirstOffsetUnder(Shared<Block> index, size_t i, uint32_t below) const;
   Status DecodeRoot(std::string_view bytes);
   Status DecodeInfoAndBloom(std::string_view bytes);
   StatusOr<Shared<Block>> Read(BlockHandle handle, BlockType type, Blocking blocking) const;

@@ -5,19 +5,13 @@
 
 #include "fs/files.h"
 #include "model/paths.h"
-#include "proto/convert.h"
-#include "proto/storage.pb.h"
 #include "region/scanner.h"
 #include "regionserver/log_directories.h"
 
 namespace kasatka {
 namespace {
 
-// docs/formats.md lists the rows. Each is one cell.
-constexpr std::string_view kFamily = "v1";
-constexpr std::string_view kClusterIdRow = "cluster";
-constexpr std::string_view kTablePrefix = "table/";
-constexpr std::string_view kRegionPrefix = "table-region/";
+constexpr std::string_view kFamily = "v1";  // The format's version.
 constexpr int64_t kMemoryBytes = 64 * kMiB;
 
 const RegionInfo& CatalogRegion() {
@@ -28,42 +22,10 @@ const RegionInfo& CatalogRegion() {
 // The same whatever the server's settings, so that none can weaken or break it.
 Settings CatalogSettings() { return {.max_cell_bytes = 0, .wal_segment_bytes = kMiB, .flush_bytes = 4 * kMiB}; }
 
-std::map<std::string, std::string> RowsOf(const TableEntry* table) {
-  std::map<std::string, std::string> rows;
-  if (table == nullptr) return rows;
-  pb::CatalogTable entry;
-  ToProto(table->schema, entry.mutable_schema());
-  entry.set_state(static_cast<pb::CatalogTable::State>(table->state));
-  rows[std::string(kTablePrefix) + table->schema.name.name()] = entry.SerializeAsString();
-  for (const RegionEntry& region : table->regions) {
-    pb::CatalogRegion row;
-    ToProto(region.info, row.mutable_info());
-    row.set_state(static_cast<pb::CatalogRegion::State>(region.state));
-    rows[std::string(kRegionPrefix) + region.info.encoded_name()] = row.SerializeAsString();
-  }
-  return rows;
-}
-
-Status DecodeRow(const Cell& cell, std::map<TableName, TableEntry>& tables) {
-  if (pb::CatalogTable row; cell.row.starts_with(kTablePrefix) && Parse(cell.value, row)) {
-    ASSIGN_OR_RETURN(TableSchema schema, FromProto(row.schema()));
-    TableEntry& table = tables[schema.name];
-    table.schema = std::move(schema);
-    table.state = static_cast<TableEntry::State>(row.state());
-    return {};
-  }
-  if (pb::CatalogRegion row; cell.row.starts_with(kRegionPrefix) && Parse(cell.value, row)) {
-    ASSIGN_OR_RETURN(const RegionInfo info, FromProto(row.info()));
-    tables[info.table()].regions.push_back({.info = info, .state = static_cast<RegionEntry::State>(row.state())});
-    return {};
-  }
-  return Error(Code::kCorruption, "the row '{}' is malformed", Printable(cell.row));
-}
-
 }  // namespace
 
-Catalog::Catalog(const Runtime& runtime, const ServerName& master)
-    : host_(runtime, {master, kCatalogLogs, CatalogSettings(), kMemoryBytes}) {}
+Catalog::Catalog(const Runtime& runtime, const ServerName& master, std::function<void()> on_files_retired)
+    : host_(runtime, {master, kCatalogLogs, CatalogSettings(), kMemoryBytes, std::move(on_files_retired)}) {}
 
 Status Catalog::CreateIfMissing() {
   FileSystem& fs = host_.runtime().fs;
@@ -75,7 +37,7 @@ Status Catalog::CreateIfMissing() {
     return Error(Code::kCorruption, "{} is missing, though there are tables", RegionPath(info));
   }
   RETURN_IF_ERROR(MakeDirectories(fs, TablePath(info.table())));
-  return RegionDirectory::Create(fs, staging(), info);
+  return RegionDirectory(staging(), info).Create();
 }
 
 Status Catalog::Open() {
@@ -93,32 +55,23 @@ Status Catalog::Open() {
   for (const std::string& log : dead_logs) RETURN_IF_ERROR(staging().Discard(log));
 
   RETURN_IF_ERROR(Load());
-  if (!cluster_id_.empty()) return {};
-  cluster_id_ = host_.runtime().random.Uuid();
-  return Write({}, {{std::string(kClusterIdRow), cluster_id_}});
+  return Change([&](CatalogState& state) {
+    if (state.cluster_id.empty()) state.cluster_id = host_.runtime().random.Uuid();
+    return Status();
+  });
 }
 
 Status Catalog::Load() {
   RegionContents& contents = region_->region->contents();
   ASSIGN_OR_RETURN(Snapshot snapshot, contents.TakeSnapshot());
-  ScanBatch rows;
+  ScanBatch batch;
   RETURN_IF_ERROR(RegionScanner(contents, host_.runtime().clock, std::move(snapshot), {.cache_blocks = false})
-                      .Fill({}, Blocking::kAllowed, rows));
-  std::map<TableName, TableEntry> tables;
-  for (const Cell& cell : Cells(rows.cells.view())) {
-    if (cell.row == kClusterIdRow) {
-      cluster_id_ = cell.value;
-    } else {
-      RETURN_IF_ERROR(DecodeRow(cell, tables));
-    }
-  }
-  auto state = std::make_shared<CatalogState>();
-  for (auto& [name, table] : tables) {
-    std::ranges::sort(table.regions, {}, [](const RegionEntry& region) { return region.info.start_key(); });
-    state->tables[name] = std::make_shared<TableEntry>(std::move(table));
-  }
+                      .Fill({}, Blocking::kAllowed, batch));
+  CatalogRows rows;
+  for (const Cell& cell : Cells(batch.cells.view())) rows.emplace(cell.row, cell.value);
+  ASSIGN_OR_RETURN(CatalogState state, DecodeCatalog(rows));
   const MutexLock lock(mu_);
-  state_ = std::move(state);
+  state_ = std::make_shared<CatalogState>(std::move(state));
   return {};
 }
 
@@ -127,23 +80,39 @@ std::shared_ptr<const CatalogState> Catalog::State() const {
   return state_;
 }
 
-Status Catalog::Put(const TableEntry& table) { return Replace(table.schema.name, &table); }
-Status Catalog::Erase(const TableName& name) { return Replace(name, nullptr); }
-
-Status Catalog::Replace(const TableName& name, const TableEntry* table) {
+Status Catalog::Change(const std::function<Status(CatalogState&)>& change) {
+  const MutexLock change_lock(change_mu_);
   const std::shared_ptr<const CatalogState> before = State();
-  const auto found = before->tables.find(name);
-  RETURN_IF_ERROR(Write(RowsOf(found == before->tables.end() ? nullptr : found->second.get()), RowsOf(table)));
-
+  auto after = std::make_shared<CatalogState>(*before);
+  RETURN_IF_ERROR(change(*after));
+  RETURN_IF_ERROR(Write(EncodeCatalog(*before, *after), EncodeCatalog(*after, *before)));
+  Status durable = AwaitDurable();
   const MutexLock lock(mu_);
-  auto state = std::make_shared<CatalogState>(*state_);
-  state->tables.erase(name);
-  if (table != nullptr) state->tables[name] = std::make_shared<TableEntry>(*table);
-  state_ = std::move(state);
-  return {};
+  state_ = std::move(after);
+  return durable;
 }
 
-Status Catalog::Write(const Rows& before, const Rows& after) {
+Status Catalog::Put(TableEntry table) {
+  std::ranges::stable_sort(table.regions, {}, [](const RegionEntry& one) -> const auto& { return one.info.start_key(); });
+  return Change([&](CatalogState& state) -> Status {
+    const TableName name = table.schema.name;
+    RETURN_IF_ERROR(state.RequireNamespace(name.name_space()));
+    state.tables[name] = std::make_shared<TableEntry>(std::move(table));
+    return {};
+  });
+}
+
+StatusOr<bool> Catalog::Turn(Switch which, bool on) {
+  bool was_on = false;
+  RETURN_IF_ERROR(Change([&](CatalogState& state) {
+    was_on = state.IsOn(which);
+    state.switches[which] = on;
+    return Status();
+  }));
+  return was_on;
+}
+
+Status Catalog::Write(const CatalogRows& before, const CatalogRows& after) {
   std::vector<Mutation> mutations;
   std::deque<Buffer> cells;
   for (const auto& [row, value] : before) {
@@ -156,8 +125,7 @@ Status Catalog::Write(const Rows& before, const Rows& after) {
   }
   if (mutations.empty()) return {};
   WriteResult unused;
-  RETURN_IF_ERROR(host_.Write(*region_, {mutations}, Blocking::kAllowed, unused));
-  return host_.AwaitWritten();
+  return host_.Write(*region_, {.mutations = mutations}, Blocking::kAllowed, unused);
 }
 
 }  // namespace kasatka

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "base/bytes.h"
 #include "model/region_info.h"
 #include "model/schema.h"
 #include "model/server_name.h"
@@ -13,16 +16,19 @@
 namespace kasatka {
 
 struct RegionEntry {
-  // A new region has no folder yet, and a retired one's is still to be removed. The numbers are stored.
+  // A new region has no folder yet, and a retired one's is still to be archived. The numbers are stored.
   enum class State : uint8_t { kNew, kLive, kRetired };
 
   RegionInfo info;
   State state = State::kNew;
+  std::vector<std::string> parents;  // The encoded names of the regions whose files it begins with.
 
   // Not stored: where it was last opened, if by this master.
   std::optional<ServerName> server;
   int64_t opened_millis = 0;
   bool is_open = false;
+  bool needs_replay = false;  // It may have been open under the last master, and has not been since.
+  bool unassigned = false;  // An operator has closed it.
 };
 
 // What a table is, or is on its way to being.
@@ -42,13 +48,42 @@ struct TableEntry {
     return found;
   }
 
+  // Whether its folders are yet to follow the last change.
+  bool IsUnfinished() const {
+    return altered || std::ranges::any_of(regions, [](const auto& one) { return one.state != RegionEntry::State::kLive; });
+  }
+
+  Status RequireEnabled() const {
+    return state == State::kEnabled ? Status() : Error(Code::kTableNotEnabled, "{} is not enabled", schema.name.name());
+  }
+
+  Status RequireDisabled() const {
+    if (visible_state() == TableState::kDisabled) return {};
+    return Error(Code::kTableNotDisabled, "{} is not disabled", schema.name.name());
+  }
+
   TableSchema schema;
   State state = State::kEnabling;
-  std::vector<RegionEntry> regions;
+  bool altered = false;   // Its regions are yet to take up the schema.
+  std::string restoring;  // The snapshot in which the parents of its new regions are, if they are not its own.
+  std::vector<RegionEntry> regions;  // By start key.
 };
+
+// The numbers are stored.
+enum class Switch : uint8_t { kBalancer, kSplit, kMerge, kNormalizer, kCatalogJanitor, kCleaner, kSnapshotExpiry };
 
 // The catalog at one moment. It never changes.
 struct CatalogState {
+  bool IsOn(Switch which) const { return switches.contains(which) ? switches.at(which) : which != Switch::kNormalizer; }
+
+  Status RequireNamespace(std::string_view name) const {
+    return namespaces.contains(name) ? Status() : Error(Code::kNamespaceNotFound, "{}", Printable(name));
+  }
+
+  std::string cluster_id;
+  std::map<std::string, Config, std::less<>> namespaces = {{std::string(kDefaultNamespace), {}},
+                                                           {std::string(kSystemNamespace), {}}};
+  std::map<Switch, bool> switches;  // Those that have been turned.
   std::map<TableName, std::shared_ptr<const TableEntry>> tables;
 };
 

@@ -10,7 +10,7 @@ Status LocalDatabase::Open(const Runtime& runtime, const Settings& settings, Ser
   ASSIGN_OR_RETURN(name.start_code, NextStartCode(runtime.fs, runtime.clock.WallMillis()));
   ASSIGN_OR_RETURN(std::vector<std::string> dead_logs, FenceAllLogs(runtime.fs, kRegionLogs));
   region_server_ =
-      std::make_unique<RegionServer>(runtime, RegionServer::Options{name, kRegionLogs, settings, memory_bytes});
+      std::make_unique<RegionServer>(runtime, RegionServer::Options{name, kRegionLogs, settings, memory_bytes, [this] { master_->cleaner().Wake(); }});
   RETURN_IF_ERROR(region_server_->Start());
   master_ = std::make_unique<Master>(runtime, settings, name, *region_server_, std::move(dead_logs));
   return master_->Start();

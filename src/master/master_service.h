@@ -9,6 +9,6 @@ namespace kasatka {
 Service MakeMasterService(Master& master);
 
 // HBase's ClientMetaService, by which clients find the servers without ZooKeeper.
-Service MakeRegistryService(const Master& master);
+Service MakeRegistryService(Master& master);
 
 }  // namespace kasatka

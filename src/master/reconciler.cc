@@ -3,10 +3,6 @@
 #include <algorithm>
 
 #include "base/logging.h"
-#include "fs/files.h"
-#include "model/paths.h"
-#include "proto/common.pb.h"
-#include "proto/convert.h"
 
 namespace kasatka {
 namespace {
@@ -14,18 +10,18 @@ namespace {
 using TableIs = TableEntry::State;
 using RegionIs = RegionEntry::State;
 
-bool MayHaveUnflushedEdits(const TableEntry& table) {
-  return table.state != TableIs::kDisabled && table.state != TableIs::kDeleting;
-}
+constexpr size_t kRegionsReopenedAtOnce = 64;
 
-bool IsLiveButClosed(const RegionEntry& region) { return region.state == RegionIs::kLive && !region.is_open; }
+bool AwaitsOpening(const RegionEntry& region) {
+  return region.state == RegionIs::kLive && !region.is_open && !region.unassigned;
+}
 
 }  // namespace
 
 void Reconciler::Recover() {
   std::vector<TableEntry> tables;
   for (const auto state = catalog_.State(); const auto& [name, table] : state->tables) {
-    if (MayHaveUnflushedEdits(*table)) tables.push_back(*table);
+    if (std::ranges::any_of(table->regions, &RegionEntry::needs_replay)) tables.push_back(*table);
   }
   std::ignore = Open(tables);  // Settling each table tries again, and reports it.
 }
@@ -34,63 +30,61 @@ Status Reconciler::Settle(const TableName& name) {
   const std::shared_ptr<const CatalogState> state = catalog_.State();
   if (!state->tables.contains(name)) return {};
   TableEntry table = *state->tables.at(name);
-
-  RETURN_IF_ERROR(RemoveRetiredRegions(table));
+  RETURN_IF_ERROR(catalog_.AwaitDurable());
+  RETURN_IF_ERROR(Close(table, table.RegionsIn(RegionIs::kRetired)));
   if (table.state == TableIs::kDeleting) {
-    RETURN_IF_ERROR(catalog_.staging().Discard(TablePath(name)));
-    return catalog_.Erase(name);
+    RETURN_IF_ERROR(folders_.ArchiveTable(name));
+    return catalog_.Change([&](CatalogState& next) {
+      next.tables.erase(name);
+      return Status();
+    });
   }
-  RETURN_IF_ERROR(CreateNewRegions(table));
-  if (table.state == TableIs::kDisabled) return {};
+  RETURN_IF_ERROR(folders_.CreateNewRegions(table));
 
   // Also to disable it, since only an open region can take its edits from a dead log.
-  const Status opened = Open({&table, 1});
+  Status opened = table.state == TableIs::kDisabled ? Status() : Open({&table, 1});
   if (table.state == TableIs::kDisabling) {
-    if (const MutexLock lock(dead_logs_mu_); !dead_logs_.empty()) RETURN_IF_ERROR(opened);
-    RETURN_IF_ERROR(Close(table, RegionIs::kLive));
-    table.state = TableIs::kDisabled;
-    return catalog_.Put(table);
+    if (std::ranges::any_of(table.regions, &RegionEntry::needs_replay) && !DeadLogs().empty()) RETURN_IF_ERROR(opened);
+    opened = {};
+    RETURN_IF_ERROR(Close(table, table.RegionsIn(RegionIs::kLive)));
+    for (RegionEntry& region : table.regions) region.unassigned = false;
   }
-  table.state = TableIs::kEnabled;
-  RETURN_IF_ERROR(catalog_.Put(table));
-  return opened;
+  if (table.state == TableIs::kDisabling || table.state == TableIs::kEnabling) {
+    table.state = table.state == TableIs::kEnabling ? TableIs::kEnabled : TableIs::kDisabled;
+    RETURN_IF_ERROR(catalog_.Put(table));
+  }
+  RETURN_IF_ERROR(folders_.ArchiveRetiredRegions(table));
+  RETURN_IF_ERROR(opened);
+  return table.altered ? ApplySchema(table) : Status();
 }
 
-Status Reconciler::Close(TableEntry& table, RegionEntry::State which) {
-  const Status status = server_.CloseRegions(table.RegionsIn(which));
+Status Reconciler::Close(TableEntry& table, std::span<const RegionInfo> regions) {
+  if (regions.empty()) return {};
+  Status status = server_.CloseRegions(regions);
   // Those that did not close are open, and to open them again does nothing.
-  for (RegionEntry& region : table.regions) region.is_open &= region.state != which;
+  std::set<std::string_view> closed;
+  for (const RegionInfo& region : regions) closed.insert(region.encoded_name());
+  for (RegionEntry& region : table.regions) region.is_open &= !closed.contains(region.info.encoded_name());
   RETURN_IF_ERROR(catalog_.Put(table));
   return status;
 }
 
-Status Reconciler::RemoveRetiredRegions(TableEntry& table) {
-  const std::vector<RegionInfo> retired = table.RegionsIn(RegionIs::kRetired);
-  if (retired.empty()) return {};
-  RETURN_IF_ERROR(Close(table, RegionIs::kRetired));
-  for (const RegionInfo& region : retired) RETURN_IF_ERROR(catalog_.staging().Discard(RegionPath(region)));
-  std::erase_if(table.regions, [](const RegionEntry& region) { return region.state == RegionIs::kRetired; });
-  return catalog_.Put(table);
-}
-
-Status Reconciler::CreateNewRegions(TableEntry& table) {
-  const std::vector<RegionInfo> regions = table.RegionsIn(RegionIs::kNew);
-  if (regions.empty()) return {};
-  RETURN_IF_ERROR(WriteDescriptor(table.schema));
-  for (const RegionInfo& region : regions) {
-    RETURN_IF_ERROR(RegionDirectory::Create(runtime_.fs, catalog_.staging(), region));
+// A few regions at a time, so that most of a large table serves throughout.
+Status Reconciler::ApplySchema(TableEntry& table) {
+  ASSIGN_OR_RETURN(const TableOptions options, TableOptions::Parse(table.schema, settings_));
+  RETURN_IF_ERROR(folders_.WriteDescriptor(table.schema));
+  const std::vector<RegionInfo> all = table.RegionsIn(RegionIs::kLive);
+  for (size_t done = 0; done < all.size(); done += kRegionsReopenedAtOnce) {
+    const auto some = std::span(all).subspan(done, std::min(kRegionsReopenedAtOnce, all.size() - done));
+    // While they still serve, so that closing has little left to do. Closing reports any failure.
+    for (const RegionInfo& region : some) std::ignore = server_.FlushRegion(region, {});
+    Status status = Close(table, some);
+    if (status.ok()) status = folders_.RetireDroppedFamilies(options, some);
+    if (table.state == TableIs::kEnabled) RETURN_IF_ERROR(Open({&table, 1}));
+    RETURN_IF_ERROR(status);
   }
-  for (RegionEntry& region : table.regions) region.state = RegionIs::kLive;
+  table.altered = false;
   return catalog_.Put(table);
-}
-
-// Only HBase's own tools read it.
-Status Reconciler::WriteDescriptor(const TableSchema& schema) {
-  const std::string directory = JoinPath(TablePath(schema.name), ".tabledesc");
-  RETURN_IF_ERROR(MakeDirectories(runtime_.fs, directory));
-  pb::TableSchema proto;
-  ToProto(schema, &proto);
-  return catalog_.staging().Publish(JoinPath(directory, ".tableinfo.0000000001"), WithMagic(proto));
 }
 
 // A region that cannot open keeps no other from opening.
@@ -107,35 +101,42 @@ Status Reconciler::Open(std::span<TableEntry> tables) {
     if (!succeeded(parsed.status())) continue;
     const auto options = std::make_shared<const TableOptions>(*std::move(parsed));
     for (RegionEntry& region : table.regions) {
-      if (!IsLiveButClosed(region)) continue;
+      if (!AwaitsOpening(region)) continue;
       assignments.push_back({region.info, options});
       entries.push_back(&region);
     }
   }
-  if (assignments.empty()) return first_failure;
+  const bool replays = std::ranges::any_of(entries, &RegionEntry::needs_replay);
 
-  const MutexLock lock(dead_logs_mu_);
-  const std::vector<Status> statuses = server_.OpenRegions(assignments, dead_logs_);
+  if (assignments.empty()) return first_failure;
+  const std::vector<Status> statuses = server_.OpenRegions(assignments, replays ? DeadLogs() : std::vector<std::string>());
   for (size_t i = 0; i < entries.size(); ++i) {
     RegionEntry& region = *entries[i];
     if (!succeeded(statuses[i].WithContext("cannot open " + Printable(region.info.name())))) continue;
     region.server = server_.name();
     region.opened_millis = runtime_.clock.WallMillis();
     region.is_open = true;
+    region.needs_replay = false;
   }
   for (const TableEntry& table : tables) succeeded(catalog_.Put(table));
   return first_failure;
+}
+
+std::vector<std::string> Reconciler::DeadLogs() {
+  const MutexLock lock(dead_logs_mu_);
+  return dead_logs_;
 }
 
 Status Reconciler::RetireDeadLogs() {
   const MutexLock lock(dead_logs_mu_);
   if (dead_logs_.empty()) return {};
   for (const auto state = catalog_.State(); const auto& [name, table] : state->tables) {
-    if (!MayHaveUnflushedEdits(*table)) continue;
-    if (std::ranges::any_of(table->regions, IsLiveButClosed)) {
+    if (std::ranges::any_of(table->regions, &RegionEntry::needs_replay)) {
       return Error(Code::kUnavailable, "{} has a region that is not open", name.name());
     }
-    for (const RegionInfo& region : table->RegionsIn(RegionIs::kLive)) RETURN_IF_ERROR(server_.FlushRegion(region, {}));
+    for (const RegionEntry& region : table->regions) {
+      if (region.is_open) RETURN_IF_ERROR(server_.FlushRegion(region.info, {}));
+    }
   }
   // The oldest first, so that a crash leaves no gap.
   for (; !dead_logs_.empty(); dead_logs_.erase(dead_logs_.begin())) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "master/catalog.h"
+#include "master/table_folders.h"
 #include "model/region_control.h"
 
 namespace kasatka {
@@ -14,9 +15,9 @@ namespace kasatka {
 class Reconciler {
  public:
   // `dead_logs` are those that may hold edits which no region has flushed.
-  Reconciler(const Runtime& runtime, const Settings& settings, Catalog& catalog, RegionControl& server,
+  Reconciler(const Runtime& runtime, const Settings& settings, Catalog& catalog, Cleaner& cleaner, RegionControl& server,
              std::vector<std::string> dead_logs)
-      : runtime_(runtime), settings_(settings), catalog_(catalog), server_(server), dead_logs_(std::move(dead_logs)) {}
+      : runtime_(runtime), settings_(settings), catalog_(catalog), folders_(runtime, catalog, cleaner), server_(server), dead_logs_(std::move(dead_logs)) {}
 
   // Opens at once all regions that may have edits in the dead logs, so that those are read only once.
   void Recover();
@@ -24,19 +25,21 @@ class Reconciler {
   // Flushes the regions and removes the dead logs; unless a region is yet to read them.
   Status RetireDeadLogs();
 
+  // Records that they are closed, even if some fail to. Settle() opens those that should be open.
+  Status Close(TableEntry& table, std::span<const RegionInfo> regions);
+
  private:
-  Status Close(TableEntry& table, RegionEntry::State which);
-  Status RemoveRetiredRegions(TableEntry& table);
-  Status CreateNewRegions(TableEntry& table);
-  Status WriteDescriptor(const TableSchema& schema);
+  Status ApplySchema(TableEntry& table);
+  std::vector<std::string> DeadLogs();
   Status Open(std::span<TableEntry> tables);
 
   const Runtime runtime_;
   const Settings settings_;
   Catalog& catalog_;
+  TableFolders folders_;
   RegionControl& server_;
 
-  Mutex dead_logs_mu_;  // Held while they are read.
+  Mutex dead_logs_mu_;
   std::vector<std::string> dead_logs_ GUARDED_BY(dead_logs_mu_);
 };
 

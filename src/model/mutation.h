@@ -25,7 +25,6 @@ struct Mutation {
   // For increments and appends.
   TimeRange time_range;
   bool return_results = true;
-  uint64_t nonce = 0;  // The same on each retry, unless zero.
 };
 
 }  // namespace kasatka

@@ -59,6 +59,8 @@ struct Query {
 
   uint32_t batch = 0;  // The most cells in one result, unless zero.
   bool cache_blocks = true;
+  // Whether families that the filter does not need are read only for rows that pass it. If unset, as the table says.
+  std::optional<bool> families_on_demand;
   uint64_t read_point = 0;  // That of an earlier scanner which this one continues, unless zero.
 };
 

@@ -27,6 +27,7 @@ struct RegionLoad {
   size_t files = 0;
   uint64_t file_bytes = 0;
   uint64_t memstore_bytes = 0;
+  uint64_t flushed_sequence_id = 0;  // The earliest of its families'.
   uint64_t reads = 0;
   uint64_t writes = 0;
   int64_t last_major_compaction_millis = 0;
@@ -47,6 +48,9 @@ class RegionControl {
   virtual Status CloseRegions(std::span<const RegionInfo> regions) = 0;
   // No families means all.
   virtual Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) = 0;
+
+  // Readies the region to be split at `row`, or in the middle of its data if that is empty. Returns the row.
+  virtual StatusOr<std::string> PrepareSplit(const RegionInfo& region, const std::string& row) = 0;
 
   virtual std::vector<RegionLoad> Loads() const = 0;
 };

@@ -36,6 +36,11 @@ struct TableSchema {
   bool operator==(const TableSchema&) const = default;
 };
 
+struct NamespaceSchema {
+  std::string name;
+  Config configuration;
+};
+
 // The numbers are HBase's.
 enum class TableState : uint8_t { kEnabled, kDisabled, kDisabling, kEnabling };
 

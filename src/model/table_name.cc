@@ -31,6 +31,8 @@ Status CheckPart(std::string_view what, std::string_view name, std::string_view 
 
 Status CheckNamespaceName(std::string_view name) { return CheckPart("namespace", name, "_"); }
 
+Status CheckSnapshotName(std::string_view name) { return CheckPart("snapshot", name, "_-."); }
+
 StatusOr<TableName> TableName::Make(std::string_view name_space, std::string_view qualifier) {
   RETURN_IF_ERROR(CheckPart("table", qualifier, "_-."));
   if (name_space.empty() || name_space == kDefaultNamespace) return TableName(std::string(qualifier));

@@ -37,5 +37,6 @@ class TableName {
 };
 
 Status CheckNamespaceName(std::string_view name);
+Status CheckSnapshotName(std::string_view name);
 
 }  // namespace kasatka

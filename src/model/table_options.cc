@@ -4,57 +4,12 @@
 #include <initializer_list>
 
 #include "base/text.h"
+#include "model/attribute_reader.h"
 
 namespace kasatka {
 namespace {
 
 constexpr int64_t kForeverSeconds = INT32_MAX;
-
-// Reads typed attributes, and keeps the first complaint.
-class AttributeReader {
- public:
-  explicit AttributeReader(const Config& attributes) : attributes_(attributes) {}
-
-  const Status& status() const { return status_; }
-
-  int64_t Number(std::string_view key, int64_t fallback, int64_t min, int64_t max) {
-    const auto found = attributes_.find(key);
-    if (found == attributes_.end()) return fallback;
-    const std::optional<int64_t> value = ParseByteSize(found->second);
-    if (value && *value >= min && *value <= max) return *value;
-    Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be a number from {}{}", key, Printable(found->second), min,
-               max == INT64_MAX ? " up" : fmt::format(" to {}", max)));
-    return fallback;
-  }
-
-  // The position of the value among `words`, the first of which is the default.
-  size_t Choice(std::string_view key, std::initializer_list<std::string_view> words) {
-    const auto found = attributes_.find(key);
-    if (found == attributes_.end()) return 0;
-    const auto* word = std::ranges::find(words, ToUpper(found->second));
-    if (word != words.end()) return word - words.begin();
-    std::string choices;
-    for (const std::string_view choice : words) choices += fmt::format("{}{}", choices.empty() ? "" : ", ", choice);
-    Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be one of {}", key, Printable(found->second), choices));
-    return 0;
-  }
-
-  bool Flag(std::string_view key, bool fallback) {
-    return attributes_.contains(key) ? Choice(key, {"FALSE", "TRUE"}) == 1 : fallback;
-  }
-
-  void RefuseIf(bool used, std::string_view feature) {
-    if (used) Fail(Error(Code::kUnsupported, "Kasatka does not support {}", feature));
-  }
-
- private:
-  void Fail(Status status) {
-    if (status_.ok()) status_ = std::move(status);
-  }
-
-  const Config& attributes_;
-  Status status_;
-};
 
 // HBase lets a schema override settings both among its attributes and in its configuration.
 StatusOr<Settings> Override(Settings settings, const Config& attributes, const Config& configuration) {
@@ -87,6 +42,7 @@ Status ParseFamily(const FamilySchema& schema, const Settings& table_settings, F
   if (ttl_seconds != kForeverSeconds) family.ttl_millis = ttl_seconds * 1000;
   family.keep_deleted_cells = static_cast<KeepDeletedCells>(in.Choice("KEEP_DELETED_CELLS", {"FALSE", "TRUE", "TTL"}));
   family.bloom_filter = in.Choice("BLOOMFILTER", {"ROW", "NONE", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"}) != 1;
+  family.new_version_behavior = in.Flag("NEW_VERSION_BEHAVIOR", false);
   family.cache_blocks = in.Flag("BLOCKCACHE", true);
   family.block_bytes = in.Number("BLOCKSIZE", 64 * kKiB, 1, kGiB);
   in.Choice("DATA_BLOCK_ENCODING", {"NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_INDEX_V1"});
@@ -95,7 +51,6 @@ Status ParseFamily(const FamilySchema& schema, const Settings& table_settings, F
   }
   in.RefuseIf(in.Flag("IS_MOB", false), "MOB families (IS_MOB)");
   in.RefuseIf(schema.attributes.contains("ENCRYPTION"), "encrypted families (ENCRYPTION)");
-  in.RefuseIf(in.Flag("NEW_VERSION_BEHAVIOR", false), "NEW_VERSION_BEHAVIOR");
   in.Number("REPLICATION_SCOPE", 0, 0, 1);
   return in.status();
 }
@@ -109,11 +64,16 @@ Status ParseTable(const TableSchema& schema, const Settings& server_settings, Ta
       in.Choice("DURABILITY", {"USE_DEFAULT", "SKIP_WAL", "ASYNC_WAL", "SYNC_WAL", "FSYNC_WAL"}));
   table.read_only = in.Flag("READONLY", false);
   table.compaction_enabled = in.Flag("COMPACTION_ENABLED", true);
+  table.split_enabled = in.Flag("SPLIT_ENABLED", true);
+  table.merge_enabled = in.Flag("MERGE_ENABLED", true);
+  table.normalization_enabled = in.Flag("NORMALIZATION_ENABLED", false);
   const int64_t flush_bytes = in.Number("MEMSTORE_FLUSHSIZE", -1, -1, 1024 * kGiB);
   if (flush_bytes > 0) table.settings.flush_bytes = flush_bytes;
   in.RefuseIf(in.Number("REGION_REPLICATION", 1, 1, INT16_MAX) > 1, "region replicas (REGION_REPLICATION)");
   for (const auto& [key, value] : schema.attributes) {
-    in.RefuseIf(ToUpper(key).starts_with("COPROCESSOR$"), fmt::format("Java coprocessors ({})", Printable(value)));
+    if (!ToUpper(key).starts_with("COPROCESSOR$")) continue;
+    const std::vector<std::string_view> parts = SplitAndTrim(value, '|');  // A jar, a class, a priority, arguments.
+    RETURN_IF_ERROR(CheckCoprocessors(parts.size() > 1 ? parts[1] : value));
   }
   RETURN_IF_ERROR(in.status());
 
@@ -136,26 +96,15 @@ StatusOr<TableOptions> TableOptions::Parse(const TableSchema& schema, const Sett
   return table;
 }
 
-Status CheckSanity(const TableSchema& schema, const TableOptions& table) {
-  if (!table.settings.sanity_checks) return {};
-  const auto check = [&](std::string_view of, const Config& attributes, const char* key, int64_t min, int64_t max) {
-    AttributeReader in(attributes);
-    in.Number(key, min, min, max);
-    if (in.status().ok()) return Status();
-    return Error(Code::kInvalidArgument,
-                 "table {}: {}{}. Set hbase.table.sanity.checks to false on the table to allow it", table.name.name(),
-                 of, in.status().message());
-  };
-  RETURN_IF_ERROR(check("", schema.attributes, "MAX_FILESIZE", 2 * kMiB, INT64_MAX));
-  RETURN_IF_ERROR(check("", schema.attributes, "MEMSTORE_FLUSHSIZE", kMiB, INT64_MAX));
-  for (size_t i = 0; i < schema.families.size(); ++i) {
-    const Config& attributes = schema.families[i].attributes;
-    const std::string of = fmt::format("family '{}': ", Printable(schema.families[i].name));
-    RETURN_IF_ERROR(check(of, attributes, "BLOCKSIZE", kKiB, 16 * kMiB));
-    RETURN_IF_ERROR(check(of, attributes, "MIN_VERSIONS", 0, table.families[i].max_versions));
-    RETURN_IF_ERROR(check(of, attributes, "DFS_REPLICATION", 0, INT16_MAX));
+StatusOr<std::vector<size_t>> TableOptions::FamilyIndexes(std::span<const std::string> names) const {
+  for (const std::string& family : names) {
+    if (!FamilyIndex(family)) return NoSuchFamily(family);
   }
-  return {};
+  std::vector<size_t> indexes;
+  for (size_t i = 0; i < families.size(); ++i) {
+    if (names.empty() || std::ranges::count(names, families[i].name) > 0) indexes.push_back(i);
+  }
+  return indexes;
 }
 
 Status TableOptions::NoSuchFamily(std::string_view family) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct FamilyOptions {
   uint32_t min_versions = 0;
   std::optional<int64_t> ttl_millis;
   KeepDeletedCells keep_deleted_cells = KeepDeletedCells::kFalse;
+  bool new_version_behavior = false;
   bool bloom_filter = true;
   bool cache_blocks = true;
   size_t block_bytes = 64 * kKiB;
@@ -38,6 +40,9 @@ struct TableOptions {
     return std::nullopt;
   }
 
+  // No families means all.
+  StatusOr<std::vector<size_t>> FamilyIndexes(std::span<const std::string> names) const;
+
   Status NoSuchFamily(std::string_view family) const;
 
   TableName name;
@@ -45,10 +50,10 @@ struct TableOptions {
   Durability durability = Durability::kUseDefault;
   bool read_only = false;
   bool compaction_enabled = true;
+  bool split_enabled = true;
+  bool merge_enabled = true;
+  bool normalization_enabled = false;
   Settings settings;  // The server's, under the table's own configuration.
 };
-
-// Refuses, as HBase does, a new schema that would work but is most likely a mistake.
-Status CheckSanity(const TableSchema& schema, const TableOptions& table);
 
 }  // namespace kasatka

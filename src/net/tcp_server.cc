@@ -186,7 +186,7 @@ class TcpConnection final : public Connection {
 
 StatusOr<asio::ip::address> ParseAddress(const std::string& text) {
   ErrorCode error;
-  const asio::ip::address address = asio::ip::make_address(text == "localhost" ? "127.0.0.1" : text, error);
+  asio::ip::address address = asio::ip::make_address(text == "localhost" ? "127.0.0.1" : text, error);
   if (error) return Error(Code::kInvalidArgument, "'{}' is not an IP address", Printable(text));
   return address;
 }
@@ -195,7 +195,7 @@ StatusOr<asio::ip::address> ParseAddress(const std::string& text) {
 
 struct TcpServer::State {
   struct Port {
-    Port(LoopExecutor loop, ProtocolFactory make) : acceptor(loop), retry(loop), factory(std::move(make)) {}
+    Port(const LoopExecutor& loop, ProtocolFactory make) : acceptor(loop), retry(loop), factory(std::move(make)) {}
 
     asio::basic_socket_acceptor<Tcp, LoopExecutor> acceptor;
     asio::steady_timer retry;

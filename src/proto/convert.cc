@@ -10,6 +10,22 @@
 namespace kasatka {
 namespace {
 
+template <typename Proto>
+void ConfigurationToProto(const Config& configuration, Proto* out) {
+  for (const auto& [key, value] : configuration) {
+    pb::NameStringPair* pair = out->add_configuration();
+    pair->set_name(key);
+    pair->set_value(value);
+  }
+}
+
+template <typename Proto>
+Config ConfigurationOf(const Proto& proto) {
+  Config configuration;
+  for (const pb::NameStringPair& pair : proto.configuration()) configuration[pair.name()] = pair.value();
+  return configuration;
+}
+
 template <typename Schema, typename Proto>
 void PropertiesToProto(const Schema& schema, Proto* out) {
   for (const auto& [key, value] : schema.attributes) {
@@ -17,17 +33,13 @@ void PropertiesToProto(const Schema& schema, Proto* out) {
     pair->set_first(key);
     pair->set_second(value);
   }
-  for (const auto& [key, value] : schema.configuration) {
-    pb::NameStringPair* pair = out->add_configuration();
-    pair->set_name(key);
-    pair->set_value(value);
-  }
+  ConfigurationToProto(schema.configuration, out);
 }
 
 template <typename Schema, typename Proto>
 void PropertiesFromProto(const Proto& proto, Schema& schema) {
   for (const pb::BytesBytesPair& pair : proto.attributes()) schema.attributes[pair.first()] = pair.second();
-  for (const pb::NameStringPair& pair : proto.configuration()) schema.configuration[pair.name()] = pair.value();
+  schema.configuration = ConfigurationOf(proto);
 }
 
 }  // namespace
@@ -46,6 +58,11 @@ void ToProto(const TableSchema& schema, pb::TableSchema* out) {
   ToProto(schema.name, out->mutable_table_name());
   PropertiesToProto(schema, out);
   for (const FamilySchema& family : schema.families) ToProto(family, out->add_column_families());
+}
+
+void ToProto(const NamespaceSchema& name_space, pb::NamespaceDescriptor* out) {
+  out->set_name(name_space.name);
+  ConfigurationToProto(name_space.configuration, out);
 }
 
 void ToProto(const RegionInfo& region, pb::RegionInfo* out) {
@@ -72,6 +89,9 @@ void ToProto(const RegionLoad& load, pb::RegionLoad* out) {
   out->set_store_uncompressed_size_mb(megabytes(load.file_bytes));
   out->set_storefile_size_mb(megabytes(load.file_bytes));
   out->set_mem_store_size_mb(megabytes(load.memstore_bytes));
+  out->set_region_size_mb(megabytes(load.file_bytes + load.memstore_bytes));
+  out->set_complete_sequence_id(load.flushed_sequence_id);
+  out->set_data_locality(load.files > 0 ? 1 : 0);
   out->set_read_requests_count(load.reads);
   out->set_write_requests_count(load.writes);
   out->set_last_major_compaction_ts(load.last_major_compaction_millis);
@@ -101,6 +121,10 @@ StatusOr<TableSchema> FromProto(const pb::TableSchema& schema) {
   for (const pb::ColumnFamilySchema& family : schema.column_families()) result.families.push_back(FromProto(family));
   std::ranges::sort(result.families, {}, &FamilySchema::name);
   return result;
+}
+
+NamespaceSchema FromProto(const pb::NamespaceDescriptor& name_space) {
+  return {.name = name_space.name(), .configuration = ConfigurationOf(name_space)};
 }
 
 StatusOr<RegionInfo> FromProto(const pb::RegionInfo& region) {

@@ -18,6 +18,7 @@ namespace kasatka {
 
 namespace pb {
 class ColumnFamilySchema;
+class NamespaceDescriptor;
 class RegionInfo;
 class RegionLoad;
 class RegionSpecifier;
@@ -31,6 +32,7 @@ using Message = google::protobuf::MessageLite;
 void ToProto(const TableName& name, pb::TableName* out);
 void ToProto(const FamilySchema& family, pb::ColumnFamilySchema* out);
 void ToProto(const TableSchema& schema, pb::TableSchema* out);
+void ToProto(const NamespaceSchema& name_space, pb::NamespaceDescriptor* out);
 void ToProto(const RegionInfo& region, pb::RegionInfo* out);
 void ToProto(const RegionInfo& region, pb::RegionSpecifier* out);
 void ToProto(const RegionLoad& load, pb::RegionLoad* out);
@@ -39,6 +41,7 @@ void ToProto(const ServerName& server, pb::ServerName* out);
 StatusOr<TableName> FromProto(const pb::TableName& name);
 FamilySchema FromProto(const pb::ColumnFamilySchema& family);
 StatusOr<TableSchema> FromProto(const pb::TableSchema& schema);
+NamespaceSchema FromProto(const pb::NamespaceDescriptor& name_space);
 StatusOr<RegionInfo> FromProto(const pb::RegionInfo& region);
 ServerName FromProto(const pb::ServerName& server);
 

@@ -60,6 +60,26 @@ StatusOr<std::string> Combine(MutationType type, const Cell* current, const Cell
 
 auto ColumnOf(const Cell& cell) { return std::pair(cell.family, cell.qualifier); }
 
+std::vector<Cell> SortedDeltas(const Mutation& mutation) {
+  std::vector<Cell> deltas;
+  for (const Cell& cell : mutation.cells) deltas.push_back(cell);
+  if (deltas.size() > 1) std::ranges::stable_sort(deltas, {}, ColumnOf);
+  return deltas;
+}
+
+// Needs at least one.
+Query QueryOfColumns(const std::vector<Cell>& sorted) {
+  Query query;
+  query.SelectRow(sorted.front().row);
+  for (const Cell& cell : sorted) {
+    if (query.columns.empty() || query.columns.back().family != cell.family) {
+      query.columns.push_back({.family = std::string(cell.family)});
+    }
+    query.columns.back().qualifiers.emplace_back(cell.qualifier);
+  }
+  return query;
+}
+
 }  // namespace
 
 StatusOr<MutationNeeds> CheckMutation(const RegionContents& contents, const Mutation& mutation) {
@@ -88,8 +108,24 @@ StatusOr<MutationNeeds> CheckMutation(const RegionContents& contents, const Muta
 Status EditBuilder::Add(const Mutation& mutation, int64_t stamp) {
   if (IsDelta(mutation)) return AddDeltas(mutation, stamp);
   if (mutation.type == MutationType::kDelete) return AddDelete(mutation, stamp);
-  AddPut(mutation, stamp);
+  AddPut(mutation, std::max(stamp, checked_timestamp_));
   return {};
+}
+
+StatusOr<bool> EditBuilder::Check(const Condition& condition) {
+  Buffer row;
+  RETURN_IF_ERROR(Read(Latest(), condition.query, row));
+  if (row.empty()) return condition.IsMetBy(nullptr);
+  const Cell first = *Cells(row.view()).begin();
+  checked_timestamp_ = std::max(checked_timestamp_, first.timestamp);
+  return condition.IsMetBy(&first);
+}
+
+Status EditBuilder::Recall(const Mutation& mutation, uint64_t sequence_id) {
+  if (!IsDelta(mutation) || !mutation.return_results || mutation.cells.empty()) return {};
+  Snapshot snapshot = Latest();
+  snapshot.read_point = std::max(sequence_id, snapshot.view->history_floor);
+  return ReadOneRow(contents_, clock_, std::move(snapshot), QueryOfColumns(SortedDeltas(mutation)), blocking_, Tags::kDrop, results_).status();
 }
 
 void EditBuilder::AddCell(Cell cell, int64_t stamp) {
@@ -138,19 +174,10 @@ Status EditBuilder::AddDelete(const Mutation& deletion, int64_t stamp) {
 }
 
 Status EditBuilder::AddDeltas(const Mutation& mutation, int64_t stamp) {
-  std::vector<Cell> deltas;
-  for (const Cell& cell : mutation.cells) deltas.push_back(cell);
+  const std::vector<Cell> deltas = SortedDeltas(mutation);
   if (deltas.empty()) return {};
-  if (deltas.size() > 1) std::ranges::stable_sort(deltas, {}, ColumnOf);
-
-  Query query{.time_range = mutation.time_range};
-  query.SelectRow(mutation.row);
-  for (const Cell& delta : deltas) {
-    if (query.columns.empty() || query.columns.back().family != delta.family) {
-      query.columns.push_back({.family = std::string(delta.family)});
-    }
-    query.columns.back().qualifiers.emplace_back(delta.qualifier);
-  }
+  Query query = QueryOfColumns(deltas);
+  query.time_range = mutation.time_range;
   Buffer row;
   RETURN_IF_ERROR(Read(Latest(), std::move(query), row));
 

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "model/mutation.h"
+#include "region/condition.h"
 #include "region/contents.h"
 
 namespace kasatka {
@@ -26,7 +27,13 @@ class EditBuilder {
   EditBuilder(RegionContents& contents, const Clock& clock, Blocking blocking, Buffer& edit, Buffer& results)
       : contents_(contents), clock_(clock), blocking_(blocking), edit_(edit), start_(edit.size()), results_(results) {}
 
+  // Whether it is met. If so, no put that leaves its timestamp to the server is hidden by the cell that was checked.
+  StatusOr<bool> Check(const Condition& condition);
+
   Status Add(const Mutation& mutation, int64_t stamp);
+
+  // Only the results, of a mutation that was applied at this sequence id.
+  Status Recall(const Mutation& mutation, uint64_t sequence_id);
 
  private:
   void AddPut(const Mutation& put, int64_t stamp);
@@ -43,6 +50,7 @@ class EditBuilder {
   Buffer& edit_;
   const size_t start_;
   Buffer& results_;
+  int64_t checked_timestamp_ = 0;
 };
 
 }  // namespace kasatka

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <cstdint>
 
 #include "base/clock.h"
 #include "base/random.h"
 #include "fs/staging.h"
 #include "hfile/block_cache.h"
+#include "region/nonces.h"
 #include "wal/log.h"
 
 namespace kasatka {
@@ -19,6 +21,8 @@ struct RegionEnvironment {
   BlockCache& cache;
   Clock& clock;
   Random& random;
+  Nonces& nonces;
+  std::function<void()> on_files_retired;  // The archive may hold files that nothing needs. Must not wait.
   std::atomic<int64_t> memstore_bytes = 0;  // Of all regions, until flushed.
 };
 

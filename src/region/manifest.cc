@@ -17,6 +17,7 @@ std::string Manifest::Encode() const {
   pb::RegionManifest proto;
   proto.set_sequence_id(sequence_id);
   proto.set_highest_stamp(highest_stamp);
+  proto.set_history_floor(history_floor);
   for (const auto& [family, store] : stores) {
     pb::ManifestStore* out = proto.add_stores();
     out->set_family(family);
@@ -25,6 +26,9 @@ std::string Manifest::Encode() const {
       pb::ManifestFile* entry = out->add_files();
       entry->set_name(file.name);
       entry->set_size(file.size);
+      if (!file.half) continue;
+      entry->set_split_row(file.half->row);
+      entry->set_top_half(file.half->top);
     }
   }
   const std::string body = proto.SerializeAsString();
@@ -43,11 +47,14 @@ StatusOr<Manifest> Manifest::Decode(std::string_view bytes) {
     return Error(Code::kCorruption, "it does not match its checksum");
   }
 
-  Manifest manifest{.sequence_id = proto.sequence_id(), .highest_stamp = proto.highest_stamp()};
+  Manifest manifest{.sequence_id = proto.sequence_id(), .highest_stamp = proto.highest_stamp(), .history_floor = proto.history_floor()};
   for (const pb::ManifestStore& entry : proto.stores()) {
     Store& store = manifest.stores[entry.family()];
     store.flushed_sequence_id = entry.flushed_sequence_id();
-    for (const pb::ManifestFile& file : entry.files()) store.files.push_back({file.name(), file.size()});
+    for (const pb::ManifestFile& file : entry.files()) {
+      store.files.push_back({.name = file.name(), .size = file.size()});
+      if (file.has_split_row()) store.files.back().half = {.row = file.split_row(), .top = file.top_half()};
+    }
   }
   return manifest;
 }

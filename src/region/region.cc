@@ -1,20 +1,23 @@
 #include "region/region.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 
 #include "base/logging.h"
 #include "base/text.h"
+#include "region/file_names.h"
 #include "region/rewrite.h"
 
 namespace kasatka {
 namespace {
 
 Manifest ManifestOf(const TableOptions& table, const RegionView& view, RegionWriter::Progress progress) {
-  Manifest manifest{.sequence_id = progress.sequence_id, .highest_stamp = progress.stamp};
+  Manifest manifest{.sequence_id = progress.sequence_id, .highest_stamp = progress.stamp, .history_floor = view.history_floor};
   for (size_t family = 0; family < view.stores.size(); ++family) {
     Manifest::Store& store = manifest.stores[table.families[family].name];
     store.flushed_sequence_id = view.stores[family].flushed_sequence_id;
-    for (const auto& file : view.stores[family].files) store.files.push_back({file->name, file->reader->size()});
+    for (const auto& file : view.stores[family].files) store.files.push_back(file->entry());
   }
   return manifest;
 }
@@ -22,7 +25,7 @@ Manifest ManifestOf(const TableOptions& table, const RegionView& view, RegionWri
 Tags TagsOf(const StoreView& input) {
   const bool has_tags =
       std::ranges::any_of(input.memstores, [](const auto& memstore) { return memstore->has_tags(); }) ||
-      std::ranges::any_of(input.files, [](const auto& file) { return file->reader->info().max_tags_length > 0; });
+      std::ranges::any_of(input.files, [](const auto& file) { return file->info().max_tags_length > 0; });
   return has_tags ? Tags::kKeep : Tags::kDrop;
 }
 
@@ -30,33 +33,28 @@ Tags TagsOf(const StoreView& input) {
 
 StatusOr<std::unique_ptr<Region>> Region::Open(RegionEnvironment& environment, const RegionInfo& info,
                                                std::shared_ptr<const TableOptions> table) {
-  const RegionDirectory directory(environment, info);
-  ASSIGN_OR_RETURN(const Manifest stored, directory.ReadManifest());
+  ASSIGN_OR_RETURN(const Manifest stored, RegionDirectory(environment.staging, info).Tidy(*table));
   const RegionWriter::Progress progress{.sequence_id = stored.sequence_id, .stamp = stored.highest_stamp};
-
-  RegionView view{.history_floor = progress.sequence_id};
-  size_t known_families = 0;
+  RegionView view{.history_floor = std::min(stored.history_floor, stored.sequence_id)};
   for (const FamilyOptions& family : table->families) {
     StoreView& store = view.stores.emplace_back();
     store.memstores.push_back(std::make_shared<MemStore>());
+    const auto found = stored.stores.find(family.name);
     // A family that was dropped and added again must not get its old edits back from a log.
-    store.flushed_sequence_id = progress.sequence_id;
-    if (const auto found = stored.stores.find(family.name); found != stored.stores.end()) {
-      ++known_families;
-      store.flushed_sequence_id = found->second.flushed_sequence_id;
-      ASSIGN_OR_RETURN(store.files, directory.OpenFiles(family.name, found->second));
+    store.flushed_sequence_id = found == stored.stores.end() ? stored.sequence_id : found->second.flushed_sequence_id;
+    if (found == stored.stores.end()) continue;
+    for (const Manifest::File& entry : found->second.files) {
+      ASSIGN_OR_RETURN(store.files.emplace_back(),
+                       StoreFile::Open(environment.fs, environment.cache, info, family.name, entry));
     }
   }
-  const Manifest manifest = ManifestOf(*table, view, progress);
-  if (known_families != stored.stores.size()) RETURN_IF_ERROR(directory.WriteManifest(manifest));
-  RETURN_IF_ERROR(directory.RemoveAllBut(manifest));
   return std::make_unique<Region>(environment, info, std::move(table), std::move(view), progress);
 }
 
 Region::Region(RegionEnvironment& environment, const RegionInfo& info, std::shared_ptr<const TableOptions> table,
                RegionView view, RegionWriter::Progress progress)
     : environment_(environment),
-      directory_(environment, info),
+      directory_(environment.staging, info),
       contents_(info, std::move(table), std::move(view), progress.sequence_id),
       writer_(environment, contents_, progress),
       committed_(progress) {}
@@ -102,18 +100,40 @@ StatusOr<bool> Region::Flush(const FlushChoice& choice) {
   return true;
 }
 
-FileRun Region::ChooseFiles(const StoreView& store, size_t family, Compaction kind) const {
-  if (kind == Compaction::kMajor) return {.count = store.files.size()};
+FileRun Region::ChooseFiles(const StoreFiles& files, size_t family, Compaction kind) const {
+  if (kind == Compaction::kMajor) return {.count = files.size()};
   std::vector<uint64_t> sizes;
-  for (const auto& file : store.files) sizes.push_back(file->reader->size());
+  for (const auto& file : files) sizes.push_back(file->bytes());
   return ChooseMinorCompaction(sizes, table().families[family].settings);
 }
 
 bool Region::NeedsCompaction(size_t family) const {
-  return ChooseFiles(contents_.View()->stores[family], family, Compaction::kMinor).count > 0;
+  return ChooseFiles(contents_.View()->stores[family].files, family, Compaction::kMinor).count > 0;
 }
 
 Status Region::Compact(size_t family, Compaction kind) {
+  return CompactRun(family, [&](const StoreFiles& files) { return ChooseFiles(files, family, kind); });
+}
+
+Status Region::PrepareSplit(std::string_view row) {
+  const auto halves_across_row = [&](const StoreFiles& files) {
+    FileRun run;
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (!files[i]->entry().half || !files[i]->MayHaveRowBefore(row) || !files[i]->MayHaveRowFrom(row)) continue;
+      if (run.count == 0) run.first = i;
+      run.count = i + 1 - run.first;
+    }
+    return run;
+  };
+  for (size_t family = 0; family < table().families.size(); ++family) {
+    // Asked first, so as not to wait for a compaction under way when there is nothing to do.
+    if (halves_across_row(contents_.View()->stores[family].files).count == 0) continue;
+    RETURN_IF_ERROR(CompactRun(family, halves_across_row));
+  }
+  return {};
+}
+
+Status Region::CompactRun(size_t family, const std::function<FileRun(const StoreFiles&)>& choose) {
   const MutexLock lock(compaction_mu_);
   RETURN_IF_ERROR(contents_.CheckServing());
   StoreView input;
@@ -122,14 +142,14 @@ Status Region::Compact(size_t family, Compaction kind) {
   {
     const Shared<const RegionView> view = contents_.View();  // Not held for long: it holds the MemStores too.
     const StoreFiles& files = view->stores[family].files;
-    run = ChooseFiles(view->stores[family], family, kind);
+    run = choose(files);
     if (run.count == 0) return {};
     input.files.assign(files.begin() + run.first, files.begin() + run.first + run.count);
     origin.major_compaction = run.count == files.size();
   }
   for (const auto& file : input.files) {
-    origin.max_sequence_id = std::max(origin.max_sequence_id, file->reader->info().origin.max_sequence_id);
-    origin.replaces.push_back(file->name);
+    origin.max_sequence_id = std::max(origin.max_sequence_id, file->sequence_id());
+    origin.replaces.push_back(file->entry().name);
   }
 
   const uint64_t oldest_read_point = contents_.OldestReadPoint();
@@ -143,9 +163,36 @@ Status Region::Compact(size_t family, Compaction kind) {
 
   const std::string& family_name = table().families[family].name;
   LogInfo("compacted {} files of {} to {} in {} {}", run.count, FormatByteSize(input.FileBytes()),
-          FormatByteSize(output ? output->reader->size() : 0), Printable(info().name()), Printable(family_name));
-  for (const auto& file : input.files) RETURN_IF_ERROR(directory_.RemoveFile(family_name, file->name));
+          FormatByteSize(output ? output->bytes() : 0), Printable(info().name()), Printable(family_name));
+  for (const auto& file : input.files) RETURN_IF_ERROR(directory_.RetireFile(family_name, file->entry().name));
+  environment_.on_files_retired();
   return {};
+}
+
+Status Region::Load(std::span<const StagedFile> files) {
+  // Of equal keys the newer source's stands, so earlier writes must go to files first.
+  RETURN_IF_ERROR(
+      Flush([&](size_t family, const StoreView&) { return std::ranges::count(files, family, &StagedFile::family) > 0; })
+          .status());
+  const MutexLock lock(flush_mu_);
+  StoreFiles loaded;
+  uint64_t sequence_id = 0;
+  for (const StagedFile& file : files) {
+    ASSIGN_OR_RETURN(sequence_id, writer_.SkipSequenceId());
+    ASSIGN_OR_RETURN(loaded.emplace_back(), AddFile(file, LoadedFileName(environment_.random.HexId(), sequence_id)));
+  }
+  RETURN_IF_ERROR(environment_.log.Drain());  // Which moves the read point past them all.
+  const auto add_files = [&](RegionView& next) {
+    ++next.bulk_loads;
+    for (size_t i = 0; i < files.size(); ++i) next.stores[files[i].family].files.push_back(loaded[i]);
+  };
+  return Commit(add_files, {.sequence_id = sequence_id}, 0);
+}
+
+StatusOr<std::shared_ptr<const StoreFile>> Region::AddFile(const StagedFile& staged, std::string name) {
+  const std::string& family = table().families[staged.family].name;
+  RETURN_IF_ERROR(directory_.AddFile(staged.path, family, name));
+  return StoreFile::Open(environment_.fs, environment_.cache, info(), family, {.name = std::move(name)});
 }
 
 StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, const StoreView& input, FileOrigin origin,
@@ -154,21 +201,29 @@ StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, cons
   const FamilyOptions& options = table().families[family];
   origin.created_millis = environment_.clock.WallMillis();
   const RewriteRules rules{origin.created_millis, oldest_read_point, drop_markers};
-  return directory_.WriteFile(options, TagsOf(input), std::move(origin), [&](HFileWriter& output) {
-    return Rewrite(input, options, rules, input.memstores.empty() ? stop_compacting_ : never, output);
-  });
+  const std::string staged = environment_.staging.NewPath();
+  const absl::Cleanup remove_if_left = [&] { std::ignore = environment_.fs.Remove(staged); };
+  {
+    ASSIGN_OR_RETURN(auto file, environment_.fs.Create(staged));
+    HFileWriter output(std::move(file), options, TagsOf(input));
+    RETURN_IF_ERROR(Rewrite(input, options, rules, input.memstores.empty() ? stop_compacting_ : never, output));
+    if (output.cell_count() == 0) return std::shared_ptr<const StoreFile>();
+    RETURN_IF_ERROR(output.Finish(std::move(origin)));
+  }
+  return AddFile({.family = family, .path = staged}, environment_.random.HexId());
 }
 
 Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point) {
   const MutexLock lock(manifest_mu_);
   committed_ = {std::max(committed_.sequence_id, progress.sequence_id), std::max(committed_.stamp, progress.stamp)};
-  RegionView next = *contents_.View();
-  change(next);
-  RETURN_IF_ERROR(directory_.WriteManifest(ManifestOf(table(), next, committed_)));
-  contents_.ChangeView([&](RegionView& view) {
+  const auto apply = [&](RegionView& view) {
     change(view);
     view.history_floor = std::max(view.history_floor, oldest_read_point);
-  });
+  };
+  RegionView next = *contents_.View();
+  apply(next);
+  RETURN_IF_ERROR(directory_.WriteManifest(ManifestOf(table(), next, committed_)));
+  contents_.ChangeView(apply);
   return {};
 }
 

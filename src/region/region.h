@@ -7,12 +7,18 @@
 #include "base/mutex.h"
 #include "region/compaction_policy.h"
 #include "region/contents.h"
+#include "region/environment.h"
 #include "region/region_directory.h"
 #include "region/region_writer.h"
 
 namespace kasatka {
 
 enum class Compaction : bool { kMinor, kMajor };
+
+struct StagedFile {
+  size_t family = 0;
+  std::string path;
+};
 
 // An open region. Reads go to contents() and writes to writer(); this moves cells from MemStores to files and from
 // files to fewer files, when it is told to. Safe for any number of threads.
@@ -40,6 +46,12 @@ class Region {
   Status Compact(size_t family, Compaction kind);
   bool NeedsCompaction(size_t family) const;
 
+  // Compacts away each half of a file that a split at this row would halve again.
+  Status PrepareSplit(std::string_view row);
+
+  // Takes in staged files whose rows are all the region's, at one stroke and as if written now.
+  Status Load(std::span<const StagedFile> files);
+
   // Flushes and stops serving. If the flush fails, the region stays open.
   Status Close();
   // Makes compactions give up, now and later.
@@ -48,7 +60,11 @@ class Region {
  private:
   using ViewChange = std::function<void(RegionView&)>;
 
-  FileRun ChooseFiles(const StoreView& store, size_t family, Compaction kind) const;
+  FileRun ChooseFiles(const StoreFiles& files, size_t family, Compaction kind) const;
+  Status CompactRun(size_t family, const std::function<FileRun(const StoreFiles&)>& choose);
+  StatusOr<std::shared_ptr<const StoreFile>> AddFile(const StagedFile& staged, std::string name);
+
+  // The file counts only once it is committed. Null if no cell is left.
   StatusOr<std::shared_ptr<const StoreFile>> WriteFile(size_t family, const StoreView& input, FileOrigin origin,
                                                        bool drop_markers, uint64_t oldest_read_point);
   // Makes the change durable and then visible.

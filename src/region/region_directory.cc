@@ -1,13 +1,15 @@
 #include "region/region_directory.h"
 
-#include <absl/cleanup/cleanup.h>
-
 #include <algorithm>
 
 #include "fs/files.h"
 #include "model/paths.h"
 #include "proto/common.pb.h"
 #include "proto/convert.h"
+#include "proto/snapshot.pb.h"
+#include "region/archive.h"
+#include "region/file_names.h"
+#include "region/reference.h"
 
 namespace kasatka {
 namespace {
@@ -15,104 +17,76 @@ namespace {
 constexpr std::string_view kManifestName = ".manifest";
 constexpr std::string_view kRegionInfoName = ".regioninfo";
 
+// Only HBase's own tools read these. A link is an empty file.
+Status WriteLinks(FileSystem& fs, const std::string& folder, const Manifest::Store& store) {
+  RETURN_IF_ERROR(fs.MakeDirectory(folder));
+  for (const Manifest::File& file : store.files) {
+    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, file.name), file.half ? WithMagic(ToReference(*file.half)) : ""));
+  }
+  return fs.Sync(folder);
+}
+
 }  // namespace
 
-RegionDirectory::RegionDirectory(RegionEnvironment& environment, const RegionInfo& region)
-    : environment_(environment), path_(RegionPath(region)) {}
+std::string RegionDirectory::PathOf(std::string_view name) const { return JoinPath(RegionPath(region_), name); }
 
-Status RegionDirectory::Create(FileSystem& fs, Staging& staging, const RegionInfo& region) {
-  pb::RegionInfo info;
-  ToProto(region, &info);
-  const std::string staged = staging.NewPath();
-  RETURN_IF_ERROR(fs.MakeDirectory(staged));
-  RETURN_IF_ERROR(kasatka::WriteFile(fs, JoinPath(staged, kRegionInfoName), DelimitedWithMagic(info)));
-  RETURN_IF_ERROR(kasatka::WriteFile(fs, JoinPath(staged, kManifestName), Manifest().Encode()));
-  RETURN_IF_ERROR(fs.Sync(staged));
-  RETURN_IF_ERROR(staging.Discard(RegionPath(region)));
-  return CommitRename(fs, staged, RegionPath(region));
+Status RegionDirectory::Create(const Manifest& manifest) const {
+  return staging_.PublishDirectory(RegionPath(region_), [&](const std::string& folder) -> Status {
+    FileSystem& fs = staging_.fs();
+    pb::RegionInfo info;
+    ToProto(region_, &info);
+    for (const auto& [family, store] : manifest.stores) RETURN_IF_ERROR(WriteLinks(fs, JoinPath(folder, family), store));
+    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, kRegionInfoName), DelimitedWithMagic(info)));
+    return WriteFile(fs, JoinPath(folder, kManifestName), manifest.Encode());
+  });
 }
 
 StatusOr<Manifest> RegionDirectory::ReadManifest() const {
-  const std::string path = JoinPath(path_, kManifestName);
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(environment_.fs, path));
+  const std::string path = PathOf(kManifestName);
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(staging_.fs(), path));
   StatusOr<Manifest> manifest = Manifest::Decode(bytes);
   RETURN_IF_ERROR(manifest.status().WithContext(path));
   return manifest;
 }
 
 Status RegionDirectory::WriteManifest(const Manifest& manifest) const {
-  return environment_.staging.Publish(JoinPath(path_, kManifestName), manifest.Encode());
+  return staging_.Publish(PathOf(kManifestName), manifest.Encode());
 }
 
-std::string RegionDirectory::PathOf(const std::string& family, const std::string& name) const {
-  return JoinPath(JoinPath(path_, family), name);
-}
-
-StatusOr<std::shared_ptr<const StoreFile>> RegionDirectory::OpenFile(const std::string& family,
-                                                                     const std::string& name) const {
-  ASSIGN_OR_RETURN(auto file, environment_.fs.Open(PathOf(family, name)));
-  ASSIGN_OR_RETURN(auto reader, HFileReader::Open(std::move(file), environment_.cache));
-  return std::make_shared<const StoreFile>(name, std::move(reader));
-}
-
-StatusOr<StoreFiles> RegionDirectory::OpenFiles(const std::string& family, const Manifest::Store& store) const {
-  StoreFiles files;
-  for (const auto& [name, size] : store.files) {
-    ASSIGN_OR_RETURN(files.emplace_back(), OpenFile(family, name));
-    if (files.back()->reader->size() != size) {
-      return Error(Code::kCorruption, "{} has {} bytes, but was written with {}", PathOf(family, name),
-                   files.back()->reader->size(), size);
-    }
+StatusOr<Manifest> RegionDirectory::Tidy(const TableOptions& table) const {
+  FileSystem& fs = staging_.fs();
+  ASSIGN_OR_RETURN(Manifest manifest, ReadManifest());
+  if (std::erase_if(manifest.stores, [&](const auto& store) { return !table.FamilyIndex(store.first); }) > 0) {
+    RETURN_IF_ERROR(WriteManifest(manifest));
   }
-  return files;
-}
-
-Status RegionDirectory::RemoveAllBut(const Manifest& manifest) const {
-  ASSIGN_OR_RETURN(const std::vector<std::string> families, environment_.fs.List(path_));
-  bool synced = false;
-  const auto remove = [&](const std::string& path) {
-    // The last owner may have died before its manifest was durable, and the one before still needs its files.
-    if (!std::exchange(synced, true)) RETURN_IF_ERROR(environment_.fs.Sync(path_));
-    return environment_.staging.Discard(path);
-  };
+  ASSIGN_OR_RETURN(const std::vector<std::string> families, fs.List(RegionPath(region_)));
   for (const std::string& family : families) {
     if (family.starts_with('.')) continue;
     const auto store = manifest.stores.find(family);
-    if (store == manifest.stores.end()) {
-      RETURN_IF_ERROR(remove(JoinPath(path_, family)));
-      continue;
-    }
-    ASSIGN_OR_RETURN(const std::vector<std::string> names, environment_.fs.List(JoinPath(path_, family)));
+    ASSIGN_OR_RETURN(const std::vector<std::string> names, fs.List(PathOf(family)));
     for (const std::string& name : names) {
-      if (std::ranges::count(store->second.files, name, &Manifest::File::name) == 0) {
-        RETURN_IF_ERROR(remove(PathOf(family, name)));
+      if (store != manifest.stores.end() && std::ranges::count(store->second.files, name, &Manifest::File::name) > 0) {
+        continue;
       }
+      // The last owner may have died before its manifest was durable, and the one before still needs its files.
+      RETURN_IF_ERROR(fs.Sync(RegionPath(region_)));
+      RETURN_IF_ERROR(RetireFile(family, name));
     }
+    if (store == manifest.stores.end()) RETURN_IF_ERROR(staging_.Discard(PathOf(family)));
   }
-  return {};
+  return manifest;
 }
 
-StatusOr<std::shared_ptr<const StoreFile>> RegionDirectory::WriteFile(
-    const FamilyOptions& family, Tags tags, FileOrigin origin, const std::function<Status(HFileWriter&)>& fill) const {
-  FileSystem& fs = environment_.fs;
-  const std::string staged = environment_.staging.NewPath();
-  const absl::Cleanup remove_if_left = [&] { std::ignore = fs.Remove(staged); };
-  {
-    ASSIGN_OR_RETURN(auto file, fs.Create(staged));
-    HFileWriter writer(std::move(file), family, tags);
-    RETURN_IF_ERROR(fill(writer));
-    if (writer.cell_count() == 0) return std::shared_ptr<const StoreFile>();
-    RETURN_IF_ERROR(writer.Finish(std::move(origin)));
-  }
-  const std::string name = environment_.random.HexId();
-  RETURN_IF_ERROR(fs.MakeDirectory(JoinPath(path_, family.name)));
-  RETURN_IF_ERROR(fs.Sync(path_));
-  RETURN_IF_ERROR(CommitRename(fs, staged, PathOf(family.name, name)));
-  return OpenFile(family.name, name);
+Status RegionDirectory::AddFile(const std::string& staged, const std::string& family, const std::string& name) const {
+  FileSystem& fs = staging_.fs();
+  RETURN_IF_ERROR(fs.MakeDirectory(PathOf(family)));
+  RETURN_IF_ERROR(fs.Sync(RegionPath(region_)));
+  return CommitRename(fs, staged, PathOf(JoinPath(family, name)));
 }
 
-Status RegionDirectory::RemoveFile(const std::string& family, const std::string& name) const {
-  return environment_.staging.Discard(PathOf(family, name));
+Status RegionDirectory::RetireFile(const std::string& family, const std::string& name) const {
+  const std::string path = PathOf(JoinPath(family, name));
+  return IsBorrowed(name) ? staging_.Discard(path) : Archive(staging_, path, DataLevel::kFile);
 }
 
 }  // namespace kasatka

@@ -20,6 +20,28 @@ Durability DurabilityOf(const AtomicWrite& write, const TableOptions& table) {
   return strictest == Durability::kSyncWal && table.settings.wal_hsync ? Durability::kFsyncWal : strictest;
 }
 
+absl::InlinedVector<std::string_view, 2> RowsOf(const AtomicWrite& write) {
+  absl::InlinedVector<std::string_view, 2> rows;
+  for (const Mutation& mutation : write.mutations) rows.push_back(mutation.row);
+  for (const Condition& condition : write.conditions) rows.emplace_back(condition.query.start_row);
+  return rows;
+}
+
+// `first_attempt` is the sequence id at which the write has already been applied, or zero.
+Status Build(const AtomicWrite& write, std::span<const int64_t> stamps, uint64_t first_attempt,
+             EditBuilder& builder, bool& conditions_met) {
+  if (first_attempt != 0) {
+    for (const Mutation& mutation : write.mutations) RETURN_IF_ERROR(builder.Recall(mutation, first_attempt));
+    return {};
+  }
+  for (const Condition& condition : write.conditions) {
+    ASSIGN_OR_RETURN(conditions_met, builder.Check(condition));
+    if (!conditions_met) return {};
+  }
+  for (size_t i = 0; i < stamps.size(); ++i) RETURN_IF_ERROR(builder.Add(write.mutations[i], stamps[i]));
+  return {};
+}
+
 }  // namespace
 
 RegionWriter::RegionWriter(RegionEnvironment& environment, RegionContents& contents, Progress progress)
@@ -34,8 +56,8 @@ RegionWriter::RegionWriter(RegionEnvironment& environment, RegionContents& conte
 }
 
 Status RegionWriter::Write(const AtomicWrite& write, Blocking blocking, WriteResult& result) {
-  bool reads = false;
-  Stamps stamps;
+  bool reads = !write.conditions.empty();
+  absl::InlinedVector<int64_t, 4> stamps;
   for (const Mutation& mutation : write.mutations) {
     ASSIGN_OR_RETURN(const MutationNeeds needs, CheckMutation(contents_, mutation));
     reads |= needs.read;
@@ -53,20 +75,23 @@ Status RegionWriter::Write(const AtomicWrite& write, Blocking blocking, WriteRes
     if (stamps[i] == kLatestTimestamp) stamps[i] = stamper_.Stamp(write.mutations[i]);
   }
 
+  const uint64_t first_attempt = write.nonce == 0 ? 0 : environment_.nonces.Find(write.nonce).value_or(0);
+  result = {};
+  EditBuilder builder(contents_, environment_.clock, blocking, record, result.cells);
   Status status;
   if (reads && blocking == Blocking::kAllowed) {
-    for (const Mutation& mutation : write.mutations) claimed_rows_.insert(mutation.row);
+    for (const std::string_view row : RowsOf(write)) claimed_rows_.insert(row);
     {
       const MutexUnlock unlock(mu_);
-      status = Build(write, stamps, blocking, record, result);
+      status = Build(write, stamps, first_attempt, builder, result.conditions_met);
     }
-    for (const Mutation& mutation : write.mutations) claimed_rows_.erase(mutation.row);
+    for (const std::string_view row : RowsOf(write)) claimed_rows_.erase(row);
     rows_released_.NotifyAll();
     if (refusing_) status = contents_.NotServing();
   } else {
-    status = Build(write, stamps, blocking, record, result);
+    status = Build(write, stamps, first_attempt, builder, result.conditions_met);
   }
-  if (status.ok() && record.size() > Edit::kHeaderLength) Commit(DurabilityOf(write, contents_.table()), record);
+  if (status.ok() && record.size() > Edit::kHeaderLength) Commit(write, record);
   return status;
 }
 
@@ -74,10 +99,8 @@ Status RegionWriter::AwaitTurn(const AtomicWrite& write, Blocking blocking) {
   while (!refusing_) {
     bool claimed = false;
     bool too_early = false;
-    for (const Mutation& mutation : write.mutations) {
-      claimed |= claimed_rows_.contains(mutation.row);
-      too_early |= stamper_.MustWait(mutation);
-    }
+    for (const std::string_view row : RowsOf(write)) claimed |= claimed_rows_.contains(row);
+    for (const Mutation& mutation : write.mutations) too_early |= stamper_.MustWait(mutation);
     if (!claimed && !too_early) return {};
     if (blocking == Blocking::kForbidden) return WouldBlock();
     if (claimed) {
@@ -90,18 +113,12 @@ Status RegionWriter::AwaitTurn(const AtomicWrite& write, Blocking blocking) {
   return contents_.NotServing();
 }
 
-Status RegionWriter::Build(const AtomicWrite& write, const Stamps& stamps, Blocking blocking, Buffer& record,
-                           WriteResult& result) {
-  result.cells.Clear();
-  EditBuilder builder(contents_, environment_.clock, blocking, record, result.cells);
-  for (size_t i = 0; i < stamps.size(); ++i) RETURN_IF_ERROR(builder.Add(write.mutations[i], stamps[i]));
-  return {};
-}
-
-void RegionWriter::Commit(Durability durability, Buffer& record) {
+void RegionWriter::Commit(const AtomicWrite& write, Buffer& record) {
+  const Durability durability = DurabilityOf(write, contents_.table());
   const Edit edit{.region = contents_.info().encoded_name(),
                   .sequence_id = ++sequence_id_,
                   .highest_stamp = stamper_.highest(),
+                  .nonce = write.nonce,
                   .cells = record.view().substr(Edit::kHeaderLength)};
   edit.EncodeHeader(record.data());
 
@@ -115,11 +132,23 @@ void RegionWriter::Commit(Durability durability, Buffer& record) {
     Insert(family, cell, edit.sequence_id);
   }
   contents_.write_count.fetch_add(1, std::memory_order_relaxed);
-  environment_.log.Append(logged ? record.view() : "",
-                          durability == Durability::kFsyncWal ? LogSync::kToDisk : LogSync::kToSystem,
-                          [contents = &contents_, sequence_id = edit.sequence_id](const Status& status) {
-                            if (status.ok()) contents->AdvanceReadPoint(sequence_id);
-                          });
+  if (edit.nonce != 0) environment_.nonces.Add(edit.nonce, edit.sequence_id);
+  AppendToLog(logged ? record.view() : "", durability == Durability::kFsyncWal ? LogSync::kToDisk : LogSync::kToSystem);
+}
+
+void RegionWriter::AppendToLog(std::string_view record, LogSync sync) {
+  environment_.log.Append(record, sync, [contents = &contents_, sequence_id = sequence_id_](const Status& status) {
+    if (status.ok()) contents->AdvanceReadPoint(sequence_id);
+  });
+}
+
+StatusOr<uint64_t> RegionWriter::SkipSequenceId() {
+  const Cork cork;
+  const MutexLock lock(mu_);
+  if (refusing_) return contents_.NotServing();
+  ++sequence_id_;
+  AppendToLog({}, LogSync::kToSystem);
+  return sequence_id_;
 }
 
 void RegionWriter::Insert(size_t family, const Cell& cell, uint64_t sequence_id) {
@@ -151,6 +180,7 @@ Status RegionWriter::Replay(const Edit& edit) {
     const std::optional<size_t> family = contents_.table().FamilyIndex(cell.family);
     if (family && edit.sequence_id > view->stores[*family].flushed_sequence_id) Insert(*family, cell, edit.sequence_id);
   }
+  if (edit.nonce != 0) environment_.nonces.Add(edit.nonce, edit.sequence_id);
   stamper_.StartAbove(edit.highest_stamp);
   sequence_id_ = std::max(sequence_id_, edit.sequence_id);
   contents_.AdvanceReadPoint(sequence_id_);
@@ -160,7 +190,7 @@ Status RegionWriter::Replay(const Edit& edit) {
 RegionWriter::Progress RegionWriter::Freeze(std::span<const size_t> families) {
   const MutexLock lock(mu_);
   for (const size_t family : families) active_[family] = std::make_shared<MemStore>();
-  contents_.ChangeView([&, &active = active_](RegionView& view) {
+  contents_.ChangeView([families, active = active_](RegionView& view) {
     for (const size_t family : families) view.stores[family].memstores.push_back(active[family]);
   });
   return {.sequence_id = sequence_id_, .stamp = stamper_.highest()};

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/mutex.h"
+#include "region/condition.h"
 #include "region/contents.h"
 #include "region/edit.h"
 #include "region/environment.h"
@@ -20,9 +21,12 @@ namespace kasatka {
 // Mutations that take effect together or not at all.
 struct AtomicWrite {
   std::span<const Mutation> mutations;
+  std::span<const Condition> conditions;  // All must be met.
+  uint64_t nonce = 0;                     // See NonceOf.
 };
 
 struct WriteResult {
+  bool conditions_met = true;
   Buffer cells;  // What increments and appends return.
 };
 
@@ -47,6 +51,9 @@ class RegionWriter {
   // Takes an edit from a dead server's log, unless it is already here. Before any Write().
   Status Replay(const Edit& edit);
 
+  // One for cells that come in a file. The read point passes it in its turn in the log.
+  StatusOr<uint64_t> SkipSequenceId();
+
   // Starts new MemStores for these families.
   Progress Freeze(std::span<const size_t> families);
   // Later writes fail with kNotServingRegion.
@@ -59,11 +66,9 @@ class RegionWriter {
   uint64_t FirstLogSegment() const;
 
  private:
-  using Stamps = absl::InlinedVector<int64_t, 4>;
-
   Status AwaitTurn(const AtomicWrite& write, Blocking blocking) REQUIRES(mu_);
-  Status Build(const AtomicWrite& write, const Stamps& stamps, Blocking blocking, Buffer& record, WriteResult& result);
-  void Commit(Durability durability, Buffer& record) REQUIRES(mu_);
+  void Commit(const AtomicWrite& write, Buffer& record) REQUIRES(mu_);
+  void AppendToLog(std::string_view record, LogSync sync) REQUIRES(mu_);
   void Insert(size_t family, const Cell& cell, uint64_t sequence_id) REQUIRES(mu_);
 
   RegionEnvironment& environment_;

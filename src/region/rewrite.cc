@@ -13,7 +13,7 @@ class Sieve {
   Sieve(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules)
       : family_(family), rules_(rules), history_(family, rules.now) {
     for (const auto& file : input.files) {
-      earliest_put_ = std::min(earliest_put_, file->reader->info().earliest_put_timestamp);
+      earliest_put_ = std::min(earliest_put_, file->info().earliest_put_timestamp);
     }
   }
 
@@ -23,6 +23,8 @@ class Sieve {
     if (history_.Visit(cell)) column_deleted_ = false;
     if (history_.ByTtl(cell) != Hidden::kNo) return false;
     const bool seen_by_all = cell.sequence_id <= rules_.oldest_read_point;
+    // By the order of writes, any cell may bear on one in another file, and a later write on none that is seen.
+    if (family_.new_version_behavior && (!rules_.drop_markers || !seen_by_all)) return true;
     if (IsDelete(cell.type)) return !seen_by_all || KeepsMarker(cell);
 
     const Hidden hidden = history_.ByMarkers(cell);

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "base/buffer.h"
 #include "model/cell.h"
 #include "model/table_options.h"
+#include "region/write_order.h"
 
 namespace kasatka {
 
@@ -17,10 +19,12 @@ class RowHistory {
  public:
   enum class Hidden : uint8_t { kNo, kThisCell, kRestOfColumn };
 
-  RowHistory(const FamilyOptions& family, int64_t now)
+  // A raw scan is hidden nothing by the order of writes.
+  RowHistory(const FamilyOptions& family, int64_t now, bool raw = false)
       : now_(now),
         oldest_unexpired_(family.ttl_millis ? now - *family.ttl_millis : INT64_MIN),
-        min_versions_(family.min_versions) {}
+        min_versions_(family.min_versions),
+        write_order_(family.new_version_behavior && !raw ? std::make_unique<WriteOrder>(family.max_versions) : nullptr) {}
 
   // No cell before this can be read.
   int64_t oldest_readable() const { return min_versions_ == 0 ? oldest_unexpired_ : INT64_MIN; }
@@ -30,6 +34,7 @@ class RowHistory {
     in_column_ = false;
     family_deleted_up_to_ = kNever;
     deleted_family_versions_.clear();
+    if (write_order_) write_order_->BeginRow();
   }
 
   // To be called with each cell first. True if it begins a column.
@@ -38,6 +43,7 @@ class RowHistory {
     qualifier_.Assign(cell.qualifier);
     in_column_ = true;
     column_ = {};
+    if (write_order_) write_order_->BeginColumn();
     return true;
   }
 
@@ -51,7 +57,9 @@ class RowHistory {
   }
 
   void NoteMarker(const Cell& marker) {
-    if (marker.type == CellType::kDeleteFamily) {
+    if (write_order_) {
+      write_order_->NoteMarker(marker);
+    } else if (marker.type == CellType::kDeleteFamily) {
       family_deleted_up_to_ = std::max(family_deleted_up_to_, marker.timestamp);
     } else if (marker.type == CellType::kDeleteFamilyVersion) {
       deleted_family_versions_.push_back(marker.timestamp);
@@ -62,7 +70,12 @@ class RowHistory {
     }
   }
 
-  Hidden ByMarkers(const Cell& put) const {
+  // To be asked of each put at most once.
+  Hidden ByMarkers(const Cell& put) {
+    if (write_order_) [[unlikely]] {
+      if (write_order_->IsColumnFull()) return Hidden::kRestOfColumn;
+      return write_order_->Hides(put) ? Hidden::kThisCell : Hidden::kNo;
+    }
     if (column_.deleted || put.timestamp <= family_deleted_up_to_) return Hidden::kRestOfColumn;
     const bool deleted = put.timestamp == column_.deleted_version ||
                          std::ranges::binary_search(deleted_family_versions_, put.timestamp, std::greater());
@@ -97,6 +110,7 @@ class RowHistory {
   int64_t now_;
   int64_t oldest_unexpired_;
   uint32_t min_versions_;
+  std::unique_ptr<WriteOrder> write_order_;  // With NEW_VERSION_BEHAVIOR, it stands in for the markers noted here.
 
   int64_t family_deleted_up_to_ = kNever;
   std::vector<int64_t> deleted_family_versions_;  // Newest first.

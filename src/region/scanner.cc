@@ -23,6 +23,20 @@ void Normalize(std::vector<FamilyColumns>& columns) {
   }
 }
 
+void SortOpenResultByFamily(ScanBatch& batch) {
+  std::string_view last;
+  bool sorted = true;
+  for (const Cell& cell : Cells(batch.open_cells())) sorted &= std::exchange(last, cell.family) <= cell.family;
+  if (sorted) return;
+
+  const std::string row(batch.open_cells());
+  std::vector<Cell> cells;
+  for (const Cell& cell : Cells(row)) cells.push_back(cell);
+  std::ranges::stable_sort(cells, {}, &Cell::family);
+  batch.DropOpenResult();
+  for (const Cell& cell : cells) batch.Add(cell, Tags::kKeep);
+}
+
 }  // namespace
 
 RegionScanner::RegionScanner(RegionContents& contents, const Clock& clock, Snapshot snapshot, Query query)
@@ -50,7 +64,6 @@ Status RegionScanner::Fill(const ScanLimits& limits, Blocking blocking, ScanBatc
 }
 
 Status RegionScanner::Prepare() {
-  const TableOptions& table = contents_.table();
   if (query_.max_versions == 0) return Error(Code::kInvalidArgument, "a read must ask for at least one version");
   if (query_.filter) {
     ASSIGN_OR_RETURN(filter_, MakeFilter(*query_.filter, query_.reversed, filter_failure_));
@@ -60,16 +73,26 @@ Status RegionScanner::Prepare() {
     }
   }
   if (query_.read_point != 0) {
-    snapshot_.read_point = std::clamp(query_.read_point, snapshot_.view->history_floor, snapshot_.read_point);
+    snapshot_.read_point = std::min(std::max(query_.read_point, snapshot_.view->history_floor), snapshot_.read_point);
   }
   single_row_ = query_.IsSingleRow();
   query_.reversed &= !single_row_;
 
   Normalize(query_.columns);
+  context_.fill_cache = false;
+  RETURN_IF_ERROR(AddFamilies(true));
+  essential_count_ = families_.size();
+  if (needs_whole_rows_) RETURN_IF_ERROR(AddFamilies(false));
+  state_ = State::kUnopened;
+  return {};
+}
+
+Status RegionScanner::AddFamilies(bool essential) {
+  const TableOptions& table = contents_.table();
+  const bool on_demand = needs_whole_rows_ && query_.families_on_demand.value_or(table.settings.families_on_demand);
   const int64_t now = clock_.WallMillis();
   const size_t count = query_.columns.empty() ? table.families.size() : query_.columns.size();
   families_.reserve(count);
-  context_.fill_cache = false;
   for (size_t i = 0; i < count; ++i) {
     std::optional<size_t> index = i;
     std::span<const std::string> qualifiers;
@@ -82,10 +105,10 @@ Status RegionScanner::Prepare() {
       return Error(Code::kInvalidArgument, "Cannot specify any column for a raw scan");
     }
     const FamilyOptions& family = table.families[*index];
+    if (essential != (!on_demand || filter_->NeedsFamily(family.name))) continue;
     context_.fill_cache |= query_.cache_blocks && family.cache_blocks;
     families_.emplace_back(*index, family, query_, qualifiers, filter_.get(), snapshot_.read_point, now);
   }
-  state_ = State::kUnopened;
   return {};
 }
 
@@ -100,11 +123,12 @@ Status RegionScanner::Open() {
   return {};
 }
 
-// Moves to the region's current view, if that still has all that this scan sees.
+// Moves to the region's current view, if that has just what this scan sees.
 Status RegionScanner::CatchUp() {
   RETURN_IF_ERROR(contents_.CheckServing());
   Shared<const RegionView> view = contents_.View();
-  if (state_ != State::kBetweenRows || view.get() == snapshot_.view.get() || view->history_floor > read_point()) {
+  if (state_ != State::kBetweenRows || view.get() == snapshot_.view.get() || view->history_floor > read_point() ||
+      view->bulk_loads != snapshot_.view->bulk_loads) {
     return {};
   }
   if (passed_start_) {
@@ -168,7 +192,7 @@ std::string_view RegionScanner::UpcomingRow() {
   const int direction = query_.reversed ? -1 : 1;
   const auto compare = [&](std::string_view a, std::string_view b) { return direction * contents_.row_order()(a, b); };
   std::string_view row;
-  for (FamilyScanner& family : families_) {
+  for (FamilyScanner& family : essential()) {
     const std::string_view candidate = family.cursor().UpcomingRow();
     if (!candidate.empty() && (row.empty() || compare(candidate, row) < 0)) row = candidate;
   }
@@ -184,7 +208,8 @@ void RegionScanner::EnterRow(std::string_view row, ScanBatch& batch) {
   work_ += kWorkOfCell;
   const bool before_start = !passed_start_ && row_excluded_;
   row_.Assign(row);
-  for (FamilyScanner& family : families_) family.EnterRow(row_.view());
+  stage_ = RowStage::kEssential;
+  for (FamilyScanner& family : essential()) family.EnterRow(row_.view());
   if (before_start) return LeaveRow();
 
   passed_start_ = true;
@@ -193,7 +218,7 @@ void RegionScanner::EnterRow(std::string_view row, ScanBatch& batch) {
   row_sent_in_part_ = false;
   // As in HBase, a forward scan still shows the filter the cells of such a row, and follows its hints.
   row_excluded_ = filter_ && filter_->ExcludesRowKey(row_.view());
-  if (row_excluded_ && query_.reversed) family_ = families_.size();
+  if (row_excluded_ && query_.reversed) family_ = essential_count_;
   if (row_excluded_ && filter_->IsDone()) {
     ++batch.filtered_rows;
     state_ = State::kFinished;
@@ -202,12 +227,35 @@ void RegionScanner::EnterRow(std::string_view row, ScanBatch& batch) {
 
 // True at the end of the row; false if a limit comes first.
 StatusOr<bool> RegionScanner::ReadRow(const ScanLimits& limits, ScanBatch& batch) {
+  if (stage_ == RowStage::kEssential) {
+    StatusOr<bool> row_is_over = ReadFamilies(essential_count_, limits, batch);
+    if (!filter_ || !row_is_over.ok() || !*row_is_over) return row_is_over;
+    if (!FilterWholeRow(batch) || deferred().empty()) return true;
+    stage_ = RowStage::kSeekingDeferred;
+    for (FamilyScanner& family : deferred()) family.cursor().LeaveRowFor(row_.view());
+  }
+  RETURN_IF_ERROR(ReadDeferredFamilies(limits, batch));
+  return true;
+}
+
+Status RegionScanner::ReadDeferredFamilies(const ScanLimits& limits, ScanBatch& batch) {
+  RETURN_IF_ERROR(context_.status);
+  if (std::exchange(stage_, RowStage::kDeferred) == RowStage::kSeekingDeferred) {
+    family_ = essential_count_;
+    for (FamilyScanner& family : deferred()) family.EnterRow(row_.view());
+  }
+  RETURN_IF_ERROR(ReadFamilies(families_.size(), limits, batch).status());
+  SortOpenResultByFamily(batch);
+  return {};
+}
+
+StatusOr<bool> RegionScanner::ReadFamilies(size_t end, const ScanLimits& limits, ScanBatch& batch) {
   const bool may_split = limits.partial_rows && !needs_whole_rows_;
   const size_t max_weight = may_split ? limits.max_weight : SIZE_MAX;
   const size_t max_cell_count = query_.batch == 0 ? SIZE_MAX : batch.closed_cell_count + query_.batch;
   const size_t max_bytes = batch.closed_bytes + contents_.table().settings.max_row_bytes;
 
-  for (; family_ < families_.size(); ++family_) {
+  for (; family_ < end; ++family_) {
     FamilyScanner& family = families_[family_];
     while (const Cell* cell = family.Current()) {
       if (batch.cell_count >= max_cell_count || batch.weight() >= max_weight) return false;
@@ -241,7 +289,9 @@ void RegionScanner::Emit(const Cell& cell, Tags tags, ScanBatch& batch) {
   batch.Add(transformed, tags);
 }
 
-void RegionScanner::FilterWholeRow(ScanBatch& batch) {
+// Whether the row passes, though the filter may have dropped all its cells.
+bool RegionScanner::FilterWholeRow(ScanBatch& batch) {
+  if (batch.open_cell_count() == 0) return false;
   const auto drops = [this](const Cell& cell) { return filter_->DropsFromRow(cell); };
   bool drops_any = false;
   for (const Cell& cell : Cells(needs_whole_rows_ ? batch.open_cells() : "")) drops_any |= drops(cell);
@@ -252,14 +302,13 @@ void RegionScanner::FilterWholeRow(ScanBatch& batch) {
       if (!drops(cell)) batch.Add(cell, Tags::kKeep);
     }
   }
-  if (batch.open_cell_count() > 0 && filter_->ExcludesRow()) batch.DropOpenResult();
+  const bool excluded = batch.open_cell_count() > 0 && filter_->ExcludesRow();
+  if (excluded) batch.DropOpenResult();
+  return !excluded;
 }
 
 void RegionScanner::EndRow(ScanBatch& batch) {
-  if (filter_) {
-    FilterWholeRow(batch);
-    filter_->EndRow();
-  }
+  if (filter_) filter_->EndRow();
   ++batch.scanned_rows;
   if (batch.open_cell_count() > 0) {
     batch.CloseResult(false);
@@ -277,7 +326,7 @@ void RegionScanner::EndRow(ScanBatch& batch) {
 }
 
 void RegionScanner::LeaveRow() {
-  for (FamilyScanner& family : families_) family.LeaveRow();
+  for (FamilyScanner& family : stage_ == RowStage::kEssential ? essential() : families_) family.LeaveRow();
 }
 
 StatusOr<uint32_t> ReadOneRow(RegionContents& contents, const Clock& clock, Snapshot snapshot, Query query,

@@ -37,7 +37,13 @@ class RegionScanner {
  private:
   enum class State : uint8_t { kNew, kUnopened, kBetweenRows, kInRow, kFinished };
 
+  enum class RowStage : uint8_t { kEssential, kSeekingDeferred, kDeferred };
+
+  std::span<FamilyScanner> essential() { return std::span(families_).first(essential_count_); }
+  std::span<FamilyScanner> deferred() { return std::span(families_).subspan(essential_count_); }
+
   Status Prepare();
+  Status AddFamilies(bool essential);
   Status Open();
   Status CatchUp();
   Status Run(const ScanLimits& limits, ScanBatch& batch);
@@ -46,8 +52,10 @@ class RegionScanner {
   std::string_view UpcomingRow();
   void EnterRow(std::string_view row, ScanBatch& batch);
   StatusOr<bool> ReadRow(const ScanLimits& limits, ScanBatch& batch);
+  StatusOr<bool> ReadFamilies(size_t end, const ScanLimits& limits, ScanBatch& batch);
+  Status ReadDeferredFamilies(const ScanLimits& limits, ScanBatch& batch);
   void Emit(const Cell& cell, Tags tags, ScanBatch& batch);
-  void FilterWholeRow(ScanBatch& batch);
+  bool FilterWholeRow(ScanBatch& batch);
   void EndRow(ScanBatch& batch);
   void LeaveRow();
 
@@ -62,11 +70,14 @@ class RegionScanner {
   std::unique_ptr<Filter> filter_;
   bool needs_whole_rows_ = false;
   bool single_row_ = false;
+  // The essential ones come first. The others are deferred: read only in rows that the filter has passed.
   std::vector<FamilyScanner> families_;
+  size_t essential_count_ = 0;
 
   State state_ = State::kNew;
   bool passed_start_ = false;
   Buffer row_;
+  RowStage stage_ = RowStage::kEssential;
   size_t family_ = 0;
   bool row_excluded_ = false;
   bool row_sent_in_part_ = false;

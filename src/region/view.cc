@@ -15,16 +15,16 @@ Status StoreView::OpenSources(const CellRange& range, ReadContext& context, Sour
   std::optional<BloomHash> hash;
   if (one_row && !files.empty()) hash.emplace(range.first_row);
   for (const auto& file : files | std::views::reverse) {
-    const HFileReader& reader = *file->reader;
+    const HFileReader& reader = file->reader();
     if (range.times.IsAfter(reader.info().max_timestamp) || range.times.IsBefore(reader.info().min_timestamp) ||
-        !reader.MayOverlap(range.first_row, range.last_row)) {
+        !file->MayOverlap(range.first_row, range.last_row)) {
       continue;
     }
     if (hash) {
       ASSIGN_OR_RETURN(const bool may_contain, reader.MayContainRow(range.first_row, *hash, context.blocking));
       if (!may_contain) continue;
     }
-    sources.push_back(reader.NewIterator(context));
+    sources.push_back(file->NewIterator(context));
   }
   return {};
 }
@@ -37,7 +37,7 @@ size_t StoreView::MemStoreBytes() const {
 
 uint64_t StoreView::FileBytes() const {
   uint64_t bytes = 0;
-  for (const auto& file : files) bytes += file->reader->size();
+  for (const auto& file : files) bytes += file->bytes();
   return bytes;
 }
 

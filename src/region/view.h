@@ -8,16 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "hfile/reader.h"
 #include "model/query.h"
 #include "region/memstore.h"
+#include "region/store_file.h"
 
 namespace kasatka {
-
-struct StoreFile {
-  std::string name;
-  std::unique_ptr<HFileReader> reader;
-};
 
 using StoreFiles = std::vector<std::shared_ptr<const StoreFile>>;       // Oldest first.
 using MemStores = std::vector<std::shared_ptr<MemStore>>;               // Oldest first.
@@ -48,6 +43,7 @@ struct RegionView {
   std::vector<StoreView> stores;  // In the order of the table's families.
   // A read at an earlier point may miss versions that a flush or compaction has dropped.
   uint64_t history_floor = 0;
+  uint64_t bulk_loads = 0;  // Since the region opened.
 };
 
 }  // namespace kasatka

@@ -1,6 +1,7 @@
 #include "regionserver/admin_service.h"
 
 #include "proto/admin.pb.h"
+#include "regionserver/region_finder.h"
 
 namespace kasatka {
 namespace {
@@ -10,20 +11,27 @@ std::vector<std::string> FamiliesOf(const Request& request) {
   return request.has_family() ? std::vector{request.family()} : std::vector<std::string>();
 }
 
-}  // namespace
+// hbase:meta is answered for too. It is a view, so it has nothing to flush or compact.
+std::vector<RegionLoad> LoadsWithMeta(const RegionServer& server) {
+  std::vector<RegionLoad> loads = server.Loads();
+  loads.push_back({.region = RegionInfo::Meta()});
+  return loads;
+}
 
-Service MakeAdminService(RegionServer& server) {
-  Service service;
+void AddQueries(RegionServer& server, Service& service) {
   service.Add<pb::GetRegionInfoRequest, pb::GetRegionInfoResponse>(
       "GetRegionInfo", [&](const auto& request, auto& response) -> Status {
-        ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
-        const RegionLoad load = hosted->Load();
+        RegionLoad load{.region = RegionInfo::Meta()};
+        if (!RegionFinder::IsMeta(request.region().value())) {
+          ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
+          load = hosted->Load();
+        }
         ToProto(load.region, response.mutable_region_info());
         response.set_compaction_state(static_cast<pb::GetRegionInfoResponse::CompactionState>(load.compaction));
         return {};
       });
   service.Add<pb::EmptyMsg, pb::GetOnlineRegionResponse>("GetOnlineRegion", [&](const auto&, auto& response) {
-    for (const RegionLoad& load : server.Loads()) ToProto(load.region, response.add_region_info());
+    for (const RegionLoad& load : LoadsWithMeta(server)) ToProto(load.region, response.add_region_info());
     return Status();
   });
   service.Add<pb::GetRegionLoadRequest, pb::GetRegionLoadResponse>(
@@ -32,23 +40,75 @@ Service MakeAdminService(RegionServer& server) {
         if (request.has_table_name()) {
           ASSIGN_OR_RETURN(table, FromProto(request.table_name()));
         }
-        for (const RegionLoad& load : server.Loads()) {
+        for (const RegionLoad& load : LoadsWithMeta(server)) {
           if (!table || load.region.table() == *table) ToProto(load, response.add_region_loads());
         }
         return {};
       });
+  service.Add<pb::GetStoreFileRequest, pb::GetStoreFileResponse>(
+      "GetStoreFile", [&](const auto& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
+        const std::vector<std::string> families(request.family().begin(), request.family().end());
+        ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted->region->table().FamilyIndexes(families));
+        for (const auto view = hosted->region->contents().View(); const size_t family : chosen) {
+          for (const auto& file : view->stores[family].files) response.add_store_file(file->reader().name());
+        }
+        return {};
+      });
+  service.Add<pb::EmptyMsg, pb::GetServerInfoResponse>("GetServerInfo", [&](const auto&, auto& response) {
+    ToProto(server.name(), response.mutable_server_info()->mutable_server_name());
+    return Status();
+  });
+}
+
+void AddActions(RegionServer& server, Service& service) {
   service.Add<pb::FlushRegionRequest, pb::FlushRegionResponse>(
       "FlushRegion", [&](const auto& request, auto& response) -> Status {
-        ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
-        ASSIGN_OR_RETURN(const bool flushed, server.Flush(*hosted, FamiliesOf(request)));
-        response.set_flushed(flushed);
+        if (!RegionFinder::IsMeta(request.region().value())) {
+          ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
+          ASSIGN_OR_RETURN(const bool flushed, server.Flush(*hosted, FamiliesOf(request)));
+          response.set_flushed(flushed);
+        }
         response.set_last_flush_time(server.runtime().clock.WallMillis());
         return {};
       });
   service.Add<pb::CompactRegionRequest, pb::EmptyMsg>("CompactRegion", [&](const auto& request, auto&) -> Status {
+    if (RegionFinder::IsMeta(request.region().value())) return {};
     ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
     return server.QueueCompaction(*hosted, FamiliesOf(request), static_cast<Compaction>(request.major()));
   });
+  service.Add<pb::CompactionSwitchRequest, pb::CompactionSwitchResponse>(
+      "CompactionSwitch", [&](const auto& request, auto& response) {
+        response.set_prev_state(server.maintenance().SwitchCompactions(request.enabled()));
+        return Status();
+      });
+  service.Add<pb::EmptyMsg, pb::EmptyMsg>("ClearCompactionQueues", [&](const auto&, auto&) {
+    server.maintenance().CancelQueuedCompactions();
+    return Status();
+  });
+  service.Add<pb::EmptyMsg, pb::EmptyMsg>("RollWALWriter", [&](const auto&, auto&) { return server.RollLog(); });
+  service.Add<pb::ClearRegionBlockCacheRequest, pb::ClearRegionBlockCacheResponse>(
+      "ClearRegionBlockCache", [&](const auto& request, auto& response) -> Status {
+        size_t blocks = 0;
+        for (const pb::RegionSpecifier& region : request.region()) {
+          if (RegionFinder::IsMeta(region.value())) continue;
+          ASSIGN_OR_RETURN(const auto hosted, server.Find(region.value()));
+          for (const auto view = hosted->region->contents().View(); const StoreView& store : view->stores) {
+            for (const auto& file : store.files) blocks += file->reader().EvictFromCache();
+          }
+        }
+        response.mutable_stats()->set_evicted_blocks(static_cast<int64_t>(blocks));
+        response.mutable_stats()->set_max_cache_size(static_cast<int64_t>(server.cache().capacity_bytes()));
+        return {};
+      });
+}
+
+}  // namespace
+
+Service MakeAdminService(RegionServer& server) {
+  Service service;
+  AddQueries(server, service);
+  AddActions(server, service);
   return service;
 }
 

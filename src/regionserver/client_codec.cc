@@ -52,6 +52,7 @@ Status DecodeRead(const Proto& proto, Query& query) {
   if (proto.has_filter()) query.filter = {proto.filter().name(), proto.filter().serialized_filter()};
   query.max_versions = proto.max_versions();
   query.cache_blocks = proto.cache_blocks();
+  if (proto.has_load_column_families_on_demand()) query.families_on_demand = proto.load_column_families_on_demand();
   query.family_offset = proto.store_offset();
   if (proto.has_store_limit()) query.family_limit = proto.store_limit();
   const std::string* raw = FindAttribute(proto.attribute(), "_raw_");
@@ -67,7 +68,6 @@ CellType TypeOf(const pb::MutationProto& proto, const pb::MutationProto::ColumnV
 }
 
 StatusOr<Cells> EncodeColumnValues(const pb::MutationProto& proto, int64_t default_timestamp, Buffer& storage) {
-  storage.Clear();
   for (const auto& column : proto.column_value()) {
     for (const auto& value : column.qualifier_value()) {
       if (proto.row().size() > kMaxRowLength || column.family().size() > kMaxFamilyLength ||
@@ -94,6 +94,7 @@ StatusOr<Query> DecodeGet(const pb::Get& get) {
   Query query;
   query.SelectRow(get.row());
   RETURN_IF_ERROR(DecodeRead(get, query));
+  if (get.existence_only() && !query.filter) query.family_limit = 1;
   return query;
 }
 
@@ -114,17 +115,16 @@ StatusOr<Query> DecodeScan(const pb::Scan& scan) {
   return query;
 }
 
-StatusOr<Mutation> DecodeMutation(const pb::MutationProto& proto, std::string_view& cell_block, Buffer& storage) {
+Status DecodedWrite::AddMutation(const pb::MutationProto& proto, uint64_t nonce_group, std::string_view& cell_block) {
   Mutation mutation{.type = static_cast<MutationType>(proto.mutate_type()),
                     .row = proto.row(),
                     .timestamp = proto.has_timestamp() ? static_cast<int64_t>(proto.timestamp()) : kLatestTimestamp,
-                    .durability = static_cast<Durability>(proto.durability()),
-                    .nonce = proto.nonce()};
+                    .durability = static_cast<Durability>(proto.durability())};
   if (proto.associated_cell_count() > 0) {
     ASSIGN_OR_RETURN(mutation.cells, TakeCells(cell_block, proto.associated_cell_count()));
     if (mutation.row.empty()) mutation.row = mutation.cells.begin()->row;
   } else {
-    ASSIGN_OR_RETURN(mutation.cells, EncodeColumnValues(proto, mutation.timestamp, storage));
+    ASSIGN_OR_RETURN(mutation.cells, EncodeColumnValues(proto, mutation.timestamp, storage_.emplace_back()));
   }
   ASSIGN_OR_RETURN(mutation.time_range, DecodeTimeRange(proto.time_range()));
   RETURN_IF_ERROR(RefuseCellSecurity(proto.attribute()));
@@ -134,7 +134,26 @@ StatusOr<Mutation> DecodeMutation(const pb::MutationProto& proto, std::string_vi
   }
   const std::string* return_results = FindAttribute(proto.attribute(), "_rr_");
   mutation.return_results = return_results == nullptr || return_results->empty() || return_results->front() != 0;
-  return mutation;
+  mutations_.push_back(mutation);
+  if (proto.nonce() != 0) nonce_ = NonceOf(nonce_group, proto.nonce());
+  return {};
+}
+
+Status DecodedWrite::AddCondition(const pb::Condition& proto) {
+  Condition& condition = conditions_.emplace_back();
+  Query& query = condition.query;
+  query.SelectRow(proto.row());
+  query.families_on_demand = false;
+  ASSIGN_OR_RETURN(query.time_range, DecodeTimeRange(proto.time_range()));
+  if (proto.has_filter()) {
+    query.filter = {proto.filter().name(), proto.filter().serialized_filter()};
+    return {};
+  }
+  if (proto.compare_type() == pb::NO_OP) return Error(Code::kInvalidArgument, "a condition cannot compare by NO_OP");
+  query.columns.push_back({proto.family(), {proto.qualifier()}});
+  ASSIGN_OR_RETURN(std::string value, ComparandOf({proto.comparator().name(), proto.comparator().serialized_comparator()}));
+  condition.comparison = {.op = static_cast<CompareOp>(proto.compare_type()), .value = std::move(value)};
+  return {};
 }
 
 void EncodeCell(const Cell& cell, pb::Cell& out) {

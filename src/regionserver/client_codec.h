@@ -5,6 +5,7 @@
 #include "model/mutation.h"
 #include "model/query.h"
 #include "proto/client.pb.h"
+#include "region/region_writer.h"
 #include "rpc/call.h"
 
 namespace kasatka {
@@ -14,9 +15,21 @@ namespace kasatka {
 StatusOr<Query> DecodeGet(const pb::Get& get);
 StatusOr<Query> DecodeScan(const pb::Scan& scan);
 
-// Its cells are the next in `cell_block`, which is moved past them; or, if they came as messages, are put in
-// `storage`. The result views both, and `proto`.
-StatusOr<Mutation> DecodeMutation(const pb::MutationProto& proto, std::string_view& cell_block, Buffer& storage);
+// One atomic write, gathered from messages. It views them and their cell block.
+class DecodedWrite {
+ public:
+  // Its cells are the next in `cell_block`, which is moved past them, unless they came as messages.
+  Status AddMutation(const pb::MutationProto& proto, uint64_t nonce_group, std::string_view& cell_block);
+  Status AddCondition(const pb::Condition& proto);
+
+  AtomicWrite View() const { return {.mutations = mutations_, .conditions = conditions_, .nonce = nonce_}; }
+
+ private:
+  absl::InlinedVector<Mutation, 1> mutations_;
+  absl::InlinedVector<Buffer, 1> storage_;
+  std::vector<Condition> conditions_;
+  uint64_t nonce_ = 0;
+};
 
 // Describes the cells of `block` from `start` on. Unless the client takes cell blocks, moves them into the message.
 void EncodeResult(CellEncoding encoding, Buffer& block, size_t start, pb::Result& result);

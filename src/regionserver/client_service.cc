@@ -1,5 +1,7 @@
 #include "regionserver/client_service.h"
 
+#include "regionserver/bulk_load.h"
+#include "regionserver/endpoints.h"
 #include "regionserver/multi_call.h"
 #include "regionserver/row_operations.h"
 #include "regionserver/scan_call.h"
@@ -25,31 +27,45 @@ Status HandleGet(const RegionFinder& regions, Call& call) {
   return status;
 }
 
-const pb::MutateResponse& Processed() {
+const pb::MutateResponse& Processed(bool processed) {
   thread_local pb::MutateResponse response;
-  response.set_processed(true);
+  response.set_processed(processed);
   return response;
 }
 
 Status HandleMutate(const RegionFinder& regions, Call& call) {
   thread_local pb::MutateRequest request;
   RETURN_IF_ERROR(call.Parse(request));
-  if (request.has_condition()) return Error(Code::kUnsupported, "Kasatka does not support check-and-mutate");
   ASSIGN_OR_RETURN(const auto hosted, regions.ForWriting(request.region().value()));
+  DecodedWrite write;
+  std::string_view cells = call.cell_block;
+  RETURN_IF_ERROR(write.AddMutation(request.mutation(), request.nonce_group(), cells));
+  if (request.has_condition()) RETURN_IF_ERROR(write.AddCondition(request.condition()));
   Buffer block;
   pb::Result result;
-  RETURN_IF_ERROR(RunMutation(regions.server, *hosted, request.mutation(), call.cell_block, call, block, result));
+  ASSIGN_OR_RETURN(const bool met, RunWrite(regions.server, *hosted, write, call.blocking, call.encoding, block, result));
 
   const pb::MutationProto::MutationType type = request.mutation().mutate_type();
-  if (type == pb::MutationProto::PUT || type == pb::MutationProto::DELETE) {
-    regions.server.WhenWritten([reply = std::move(call.reply)](const Status& status) {
-      status.ok() ? reply.Send(Processed()) : reply.Fail(status);
+  if (!met || type == pb::MutationProto::PUT || type == pb::MutationProto::DELETE) {
+    regions.server.WhenWritten([reply = std::move(call.reply), met](const Status& status) {
+      status.ok() ? reply.Send(Processed(met)) : reply.Fail(status);
     });
     return {};
   }
   pb::MutateResponse response;
+  response.set_processed(true);
   *response.mutable_result() = std::move(result);
   ReplyWhenWritten(regions.server, call, std::move(response), std::move(block));
+  return {};
+}
+
+Status HandleExecService(const RegionFinder& regions, Call& call) {
+  pb::CoprocessorServiceRequest request;
+  RETURN_IF_ERROR(call.Parse(request));
+  pb::CoprocessorServiceResponse response;
+  *response.mutable_region() = request.region();
+  RETURN_IF_ERROR(RunEndpoint(regions, request.region().value(), request.call(), call, *response.mutable_value()));
+  ReplyWhenWritten(regions.server, call, std::move(response), {});
   return {};
 }
 
@@ -63,10 +79,8 @@ Service MakeClientService(RegionServer& server, MetaSource meta) {
   service.Add("Scan", Lane::kRead, [=](Call& call) { return HandleScan(regions, *leases, call); });
   service.Add("Mutate", Lane::kWrite, [=](Call& call) { return HandleMutate(regions, call); });
   service.Add("Multi", Lane::kWrite, [=](Call& call) { return HandleMulti(regions, call); });
-  service.Add<pb::CoprocessorServiceRequest, pb::EmptyMsg>("ExecService", [](const auto& request, auto&) {
-    return Error(Code::kUnknownProtocol, "Kasatka does not support Java coprocessors ({})",
-                 Printable(request.call().service_name()));
-  });
+  service.Add("ExecService", Lane::kWrite, [=](Call& call) { return HandleExecService(regions, call); });
+  AddBulkLoadCalls(regions, service);
   return service;
 }
 

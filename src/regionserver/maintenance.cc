@@ -133,19 +133,30 @@ void Maintenance::TrimLog() {
 }
 
 void Maintenance::QueueDueCompactions(HostedRegion& hosted) {
-  const TableOptions& table = hosted.region->table();
-  if (!table.compaction_enabled) return;
-  for (size_t family = 0; family < table.families.size(); ++family) {
-    if (hosted.region->NeedsCompaction(family)) QueueCompaction(hosted, family, Compaction::kMinor);
+  for (size_t family = 0; family < hosted.region->table().families.size(); ++family) QueueIfDue(hosted, family);
+}
+
+void Maintenance::QueueIfDue(HostedRegion& hosted, size_t family) {
+  if (compactions_on_ && hosted.region->table().compaction_enabled && hosted.region->NeedsCompaction(family)) {
+    QueueCompaction(hosted, family, Compaction::kMinor);
   }
+}
+
+bool Maintenance::SwitchCompactions(bool on) {
+  const bool was_on = compactions_on_.exchange(on);
+  if (!on) CancelQueuedCompactions();
+  for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions) {
+    if (!was_on) QueueDueCompactions(*hosted);
+  }
+  return was_on;
 }
 
 void Maintenance::QueueCompaction(HostedRegion& hosted, size_t family, Compaction kind) {
   ++hosted.compactions(kind);
-  runtime_.compactor.Post([this, hosted = hosted.shared_from_this(), family, kind] {
-    const Status status = stopped_ ? Status(Code::kUnavailable) : hosted->region->Compact(family, kind);
+  runtime_.compactor.Post([this, hosted = hosted.shared_from_this(), family, kind, queue = compaction_queue_.load()] {
+    const Status status = stopped_ || queue != compaction_queue_ ? Status(Code::kUnavailable) : hosted->region->Compact(family, kind);
     if (status.ok()) {
-      if (hosted->region->NeedsCompaction(family)) QueueCompaction(*hosted, family, Compaction::kMinor);
+      QueueIfDue(*hosted, family);
     } else if (status.code() != Code::kUnavailable && status.code() != Code::kNotServingRegion) {
       LogError("cannot compact {}: {}", Printable(hosted->region->info().name()), status.message());
     }

@@ -29,6 +29,12 @@ class Maintenance {
   void QueueCompaction(HostedRegion& hosted, size_t family, Compaction kind);
   void QueueDueCompactions(HostedRegion& hosted);
 
+  // Whether compactions start with no one asking. Returns whether they did.
+  bool SwitchCompactions(bool on);
+
+  // Those that have not begun do nothing.
+  void CancelQueuedCompactions() { ++compaction_queue_; }
+
   // Queued work does nothing from now on.
   void Stop();
 
@@ -37,6 +43,7 @@ class Maintenance {
   bool IsShortOfMemory() const { return environment_.memstore_bytes.load(std::memory_order_relaxed) >= flush_above_; }
   void QueueFlush(HostedRegion& hosted);
   void RunQueuedFlush(const std::shared_ptr<HostedRegion>& hosted);
+  void QueueIfDue(HostedRegion& hosted, size_t family);
   void FreeMemory();
   void TrimLog();
 
@@ -49,6 +56,8 @@ class Maintenance {
 
   std::atomic<bool> freeing_memory_ = false;
   std::atomic<bool> trim_queued_ = false;
+  std::atomic<bool> compactions_on_ = true;
+  std::atomic<uint64_t> compaction_queue_ = 0;  // Changes when the queue is cancelled.
   std::atomic<bool> stopped_ = false;
 
   Mutex mu_;

@@ -4,6 +4,7 @@
 
 #include "base/byte_reader.h"
 #include "regionserver/client_codec.h"
+#include "regionserver/endpoints.h"
 #include "regionserver/row_operations.h"
 
 namespace kasatka {
@@ -37,19 +38,18 @@ class MultiCall final : public Continuation {
  private:
   // An error is that of all the region's actions, none of which has been done.
   Status RunRegion(const Call& call, const pb::RegionAction& actions, pb::RegionActionResult& results) {
-    if (actions.has_condition() || request_.has_condition()) {
-      return Error(Code::kUnsupported, "Kasatka does not support check-and-mutate");
-    }
     if (action_ == 0) {
       ASSIGN_OR_RETURN(contents_, regions_.ForReading(actions.region().value(), call.blocking));
       writable_ = regions_.ForWriting(actions.region().value());
     }
-    if (actions.atomic()) return RunAtomically(call, actions, results);
+    if (actions.atomic() || actions.has_condition() || request_.has_condition()) return RunAtomically(call, actions, results);
 
     while (action_ < actions.action_size()) {
       const pb::Action& action = actions.action(action_);
       pb::ResultOrException& outcome = *results.add_resultorexception();
-      const Status status = RunAction(call, action, *outcome.mutable_result());
+      const Status status = action.has_service_call()
+                                ? CallEndpoint(call, actions.region(), action, *outcome.mutable_service_result())
+                                : RunAction(call, action, *outcome.mutable_result());
       if (status.code() == Code::kWouldBlock) {
         results.mutable_resultorexception()->RemoveLast();
         return status;
@@ -57,6 +57,7 @@ class MultiCall final : public Continuation {
       outcome.set_index(action.index());
       if (!status.ok()) {
         outcome.clear_result();
+        outcome.clear_service_result();
         EncodeException(status, *outcome.mutable_exception());
       }
       Pass(call, action);
@@ -67,11 +68,14 @@ class MultiCall final : public Continuation {
   Status RunAction(const Call& call, const pb::Action& action, pb::Result& result) {
     if (action.has_mutation()) {
       RETURN_IF_ERROR(writable_.status());
-      RETURN_IF_ERROR(RunMutation(server_, **writable_, action.mutation(), cells(call), call, block_, result));
+      DecodedWrite write;
+      std::string_view rest = cells(call);
+      RETURN_IF_ERROR(write.AddMutation(action.mutation(), request_.noncegroup(), rest));
+      RETURN_IF_ERROR(RunWrite(server_, **writable_, write, call.blocking, call.encoding, block_, result).status());
       wrote_ = true;
       return {};
     }
-    if (!action.has_get()) return Error(Code::kUnsupported, "Kasatka does not support Java coprocessors");
+    if (!action.has_get()) return Error(Code::kInvalidArgument, "an action of the batch is empty");
 
     if (std::cmp_greater(read_bytes_, server_.settings().max_scan_reply_bytes)) {
       return Error(Code::kReplyTooBig,
@@ -87,28 +91,36 @@ class MultiCall final : public Continuation {
     return {};
   }
 
+  Status CallEndpoint(const Call& call, const pb::RegionSpecifier& region, const pb::Action& action,
+                      pb::CoprocessorServiceResult& result) {
+    RETURN_IF_ERROR(RunEndpoint(regions_, region.value(), action.service_call(), call, *result.mutable_value()));
+    wrote_ = true;
+    return {};
+  }
+
   Status RunAtomically(const Call& call, const pb::RegionAction& actions, pb::RegionActionResult& results) {
     RETURN_IF_ERROR(writable_.status());
-    std::vector<Mutation> mutations;
-    std::vector<Buffer> storage(actions.action_size());
+    DecodedWrite write;
     std::string_view rest = cells(call);
     for (const pb::Action& action : actions.action()) {
       if (!action.has_mutation()) return Error(Code::kInvalidArgument, "an atomic batch can hold only mutations");
-      ASSIGN_OR_RETURN(const Mutation mutation, DecodeMutation(action.mutation(), rest, storage[mutations.size()]));
-      mutations.push_back(mutation);
+      RETURN_IF_ERROR(write.AddMutation(action.mutation(), request_.noncegroup(), rest));
     }
-    WriteResult written;
-    RETURN_IF_ERROR(server_.Write(**writable_, {.mutations = mutations}, call.blocking, written));
-    wrote_ = true;
+    if (actions.has_condition()) RETURN_IF_ERROR(write.AddCondition(actions.condition()));
+    if (request_.has_condition()) RETURN_IF_ERROR(write.AddCondition(request_.condition()));
 
     // Clients take the whole result from the first action, and look for it in the message.
+    pb::Result result;
+    ASSIGN_OR_RETURN(const bool met,
+                     RunWrite(server_, **writable_, write, call.blocking, CellEncoding::kProtobuf, block_, result));
+    wrote_ = true;
     for (const pb::Action& action : actions.action()) {
       pb::ResultOrException& outcome = *results.add_resultorexception();
       outcome.set_index(action.index());
-      EncodeResult(CellEncoding::kProtobuf, written.cells, 0, *outcome.mutable_result());
+      outcome.mutable_result()->Swap(&result);
     }
-    results.set_processed(true);
-    response_.set_processed(true);
+    results.set_processed(met);
+    response_.set_processed(met);
     return {};
   }
 

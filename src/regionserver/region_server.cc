@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fs/files.h"
+#include "region/split_point.h"
 #include "wal/replay.h"
 
 namespace kasatka {
@@ -10,22 +11,15 @@ namespace {
 
 constexpr std::string_view kStagingName = ".tmp";
 
+constexpr int64_t kMemoryPerNonce = 4 * kKiB;  // At about 40 bytes each, they take at most 1%.
+constexpr int64_t kMinNonces = 1 << 16;
+constexpr int64_t kMaxNonces = 1 << 22;
+
 int64_t ShareOf(int64_t bytes, double share) { return static_cast<int64_t>(static_cast<double>(bytes) * share); }
 
 HostedRegion* Lookup(const RegionMap& regions, std::string_view encoded_name) {
   const auto found = regions.find(absl::string_view(encoded_name.data(), encoded_name.size()));
   return found == regions.end() ? nullptr : found->second.get();
-}
-
-StatusOr<std::vector<size_t>> FamilyIndexes(const TableOptions& table, std::span<const std::string> families) {
-  std::vector<size_t> indexes;
-  for (const std::string& family : families) {
-    if (!table.FamilyIndex(family)) return table.NoSuchFamily(family);
-  }
-  for (size_t i = 0; i < table.families.size(); ++i) {
-    if (families.empty() || std::ranges::count(families, table.families[i].name) > 0) indexes.push_back(i);
-  }
-  return indexes;
 }
 
 }  // namespace
@@ -38,7 +32,8 @@ RegionServer::RegionServer(const Runtime& runtime, Options options)
       log_(runtime.fs, runtime.log_writer, runtime.random, directory_, settings().wal_segment_bytes,
            [this] { maintenance_.AfterNewLogSegment(); }),
       cache_(ShareOf(options_.memory_bytes, settings().block_cache_share)),
-      environment_{runtime.fs, staging_, log_, cache_, runtime.clock, runtime.random},
+      nonces_(runtime.clock, std::clamp(options_.memory_bytes / kMemoryPerNonce, kMinNonces, kMaxNonces)),
+      environment_{runtime.fs, staging_, log_, cache_, runtime.clock, runtime.random, nonces_, options_.on_files_retired},
       maintenance_(runtime, environment_, regions_, settings(),
                    std::max(ShareOf(options_.memory_bytes, settings().memstore_share), kMiB)) {
   regions_.Exchange(Shared<const RegionMap>::Make());
@@ -77,7 +72,7 @@ Status RegionServer::Write(HostedRegion& hosted, const AtomicWrite& write, Block
 }
 
 StatusOr<bool> RegionServer::Flush(HostedRegion& hosted, std::span<const std::string> families) {
-  ASSIGN_OR_RETURN(const std::vector<size_t> chosen, FamilyIndexes(hosted.region->table(), families));
+  ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted.region->table().FamilyIndexes(families));
   return maintenance_.Flush(hosted,
                             [&](size_t family, const StoreView&) { return std::ranges::count(chosen, family); });
 }
@@ -88,9 +83,27 @@ Status RegionServer::FlushRegion(const RegionInfo& region, std::span<const std::
 }
 
 Status RegionServer::QueueCompaction(HostedRegion& hosted, std::span<const std::string> families, Compaction kind) {
-  ASSIGN_OR_RETURN(const std::vector<size_t> chosen, FamilyIndexes(hosted.region->table(), families));
+  ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted.region->table().FamilyIndexes(families));
   for (const size_t family : chosen) maintenance_.QueueCompaction(hosted, family, kind);
   return {};
+}
+
+Status RegionServer::Load(HostedRegion& hosted, std::span<const StagedFile> files) {
+  RETURN_IF_ERROR(hosted.region->Load(files));
+  maintenance_.QueueDueCompactions(hosted);
+  return {};
+}
+
+StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const std::string& row) {
+  ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
+  RETURN_IF_ERROR(hosted->region->Flush().status());  // So that closing has little left to do.
+  ASSIGN_OR_RETURN(std::string chosen, row.empty() ? ChooseSplitRow(*hosted->region->contents().View()) : row);
+  if (chosen.empty()) {
+    return Error(Code::kInvalidArgument, "{} is too small to have a middle; name the row to split it at",
+                 Printable(region.name()));
+  }
+  RETURN_IF_ERROR(hosted->region->PrepareSplit(chosen));
+  return chosen;
 }
 
 std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> regions,
@@ -114,6 +127,7 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
   }
   ChangeRegions([&](RegionMap& all) { all.insert(opening.begin(), opening.end()); });
   for (const auto& [name, hosted] : opening) maintenance_.QueueDueCompactions(*hosted);
+  options_.on_files_retired();
   return statuses;
 }
 

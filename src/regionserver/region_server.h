@@ -19,6 +19,7 @@ class RegionServer final : public RegionControl {
     std::string_view log_parent;
     Settings settings;
     int64_t memory_bytes = 0;
+    std::function<void()> on_files_retired;  // As in RegionEnvironment.
   };
 
   RegionServer(const Runtime& runtime, Options options);
@@ -43,16 +44,24 @@ class RegionServer final : public RegionControl {
   StatusOr<bool> Flush(HostedRegion& hosted, std::span<const std::string> families);
   Status QueueCompaction(HostedRegion& hosted, std::span<const std::string> families, Compaction kind);
 
+  // As Region::Load.
+  Status Load(HostedRegion& hosted, std::span<const StagedFile> files);
+
+  Status RollLog() { return log_.Roll(); }
+
   const ServerName& name() const override { return options_.name; }
   std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions,
                                   std::span<const std::string> dead_logs) override;
   Status CloseRegions(std::span<const RegionInfo> regions) override;
   Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) override;
+  StatusOr<std::string> PrepareSplit(const RegionInfo& region, const std::string& row) override;
   std::vector<RegionLoad> Loads() const override;
 
   const Runtime& runtime() const { return runtime_; }
   const Settings& settings() const { return options_.settings; }
   Staging& staging() { return staging_; }
+  const BlockCache& cache() const { return cache_; }
+  Maintenance& maintenance() { return maintenance_; }
 
  private:
   Status Replay(std::span<const std::string> dead_logs, const RegionMap& opening);
@@ -64,6 +73,7 @@ class RegionServer final : public RegionControl {
   Staging staging_;
   Log log_;
   BlockCache cache_;
+  Nonces nonces_;
   RegionEnvironment environment_;
 
   Mutex change_mu_;

@@ -1,7 +1,6 @@
 #include "regionserver/row_operations.h"
 
 #include "region/scanner.h"
-#include "regionserver/client_codec.h"
 
 namespace kasatka {
 
@@ -21,18 +20,16 @@ Status RunGet(RegionContents& contents, const Clock& clock, Snapshot snapshot, c
   return {};
 }
 
-Status RunMutation(RegionServer& server, HostedRegion& hosted, const pb::MutationProto& proto, std::string_view cells,
-                   const Call& call, Buffer& block, pb::Result& result) {
-  Buffer storage;
-  ASSIGN_OR_RETURN(const Mutation mutation, DecodeMutation(proto, cells, storage));
+StatusOr<bool> RunWrite(RegionServer& server, HostedRegion& hosted, const DecodedWrite& write, Blocking blocking,
+                        CellEncoding encoding, Buffer& block, pb::Result& result) {
   WriteResult written;
-  RETURN_IF_ERROR(server.Write(hosted, {.mutations = {&mutation, 1}}, call.blocking, written));
+  RETURN_IF_ERROR(server.Write(hosted, write.View(), blocking, written));
   if (!written.cells.empty()) {
     const size_t start = block.size();
     block.Append(written.cells.view());
-    EncodeResult(call.encoding, block, start, result);
+    EncodeResult(encoding, block, start, result);
   }
-  return {};
+  return written.conditions_met;
 }
 
 }  // namespace kasatka

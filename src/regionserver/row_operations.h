@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/client.pb.h"
+#include "regionserver/client_codec.h"
 #include "regionserver/region_finder.h"
 #include "rpc/call.h"
 
@@ -11,9 +12,9 @@ namespace kasatka {
 Status RunGet(RegionContents& contents, const Clock& clock, Snapshot snapshot, const pb::Get& get, const Call& call,
               Buffer& block, pb::Result& result);
 
-// Its cells are the next in `cells`. Reply only once the server has written it.
-Status RunMutation(RegionServer& server, HostedRegion& hosted, const pb::MutationProto& proto, std::string_view cells,
-                   const Call& call, Buffer& block, pb::Result& result);
+// Returns whether its conditions were met. Reply only once the server has written it, even if they were not.
+StatusOr<bool> RunWrite(RegionServer& server, HostedRegion& hosted, const DecodedWrite& write, Blocking blocking,
+                        CellEncoding encoding, Buffer& block, pb::Result& result);
 
 // Sends the reply once every write so far is safe.
 template <typename Response>

@@ -56,7 +56,7 @@ class ScanCall final : public Continuation {
 
   Status Run(Call& call) override {
     // With no rows asked for, opening still checks the query.
-    const Status status =
+    Status status =
         limits_.max_results > 0 || opens_ ? open_->scanner.Fill(limits_, call.blocking, batch_) : Status();
     if (status.code() == Code::kWouldBlock) return status;
     if (!status.ok()) {
@@ -150,7 +150,7 @@ Status HandleScan(const RegionFinder& regions, ScannerLeases& leases, Call& call
     return {};
   }
   ScanCall scan(regions.server, leases, *std::move(open), request, call);
-  const Status status = scan.Run(call);
+  Status status = scan.Run(call);
   if (status.code() == Code::kWouldBlock) call.rest = std::make_unique<ScanCall>(std::move(scan));
   return status;
 }

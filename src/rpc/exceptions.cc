@@ -46,6 +46,17 @@ constexpr auto kMappings = std::to_array<Mapping>({
     {Code::kTableNotDisabled, {"org.apache.hadoop.hbase.TableNotDisabledException"}},
     {Code::kTableNotEnabled, {"org.apache.hadoop.hbase.TableNotEnabledException"}},
     {Code::kNamespaceNotFound, {"org.apache.hadoop.hbase.NamespaceNotFoundException"}},
+    {Code::kNamespaceExists, {"org.apache.hadoop.hbase.NamespaceExistException"}},
+    {Code::kInvalidFamilyChange, {"org.apache.hadoop.hbase.InvalidFamilyOperationException"}},
+    {Code::kWrongRegionState, {"org.apache.hadoop.hbase.client.DoNotRetryRegionException"}},
+    {Code::kCannotMerge, {"org.apache.hadoop.hbase.exceptions.MergeRegionException"}},
+    {Code::kSnapshotNotFound, {"org.apache.hadoop.hbase.snapshot.SnapshotDoesNotExistException"}},
+    {Code::kSnapshotExists, {"org.apache.hadoop.hbase.snapshot.SnapshotExistsException"}},
+    {Code::kSnapshotNotBegun, {"org.apache.hadoop.hbase.snapshot.UnknownSnapshotException"}},
+    {Code::kSnapshotExpired, {"org.apache.hadoop.hbase.snapshot.SnapshotTTLExpiredException"}},
+    {Code::kCannotTakeSnapshot, {"org.apache.hadoop.hbase.snapshot.SnapshotCreationException"}},
+    {Code::kCannotRestoreSnapshot, {"org.apache.hadoop.hbase.snapshot.RestoreSnapshotException"}},
+    {Code::kCorruptSnapshot, {"org.apache.hadoop.hbase.snapshot.CorruptedSnapshotException"}},
     {Code::kConstraint, {"org.apache.hadoop.hbase.constraint.ConstraintException"}},
 });
 

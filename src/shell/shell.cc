@@ -29,6 +29,11 @@ std::optional<int> RunStatements(Interpreter& interpreter, Input& input, Mode mo
       continue;
     }
 
+    if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
+      Console::Error("the input is UTF-16; save it as UTF-8");
+      return 1;
+    }
+
     code.append(line).push_back('\n');
     const Evaluation evaluation = interpreter.Evaluate(code);
     if (evaluation.outcome == Outcome::kIncomplete) continue;

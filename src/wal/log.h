@@ -34,6 +34,12 @@ class Log {
   // Waits until all that has been appended is on disk and done.
   Status Drain();
 
+  // The same, and moves on to a new segment.
+  Status Roll() {
+    segments_.EndSegment();
+    return Drain();
+  }
+
   // Fails whatever the disk has not taken, and all later appends.
   void Close();
 

@@ -24,6 +24,7 @@ Status SegmentWriter::Write(std::span<char> frame, bool sync) {
 }
 
 Status SegmentWriter::Sync() {
+  if (ended_) return StartSegment();
   if (file_ != nullptr) return SyncOrAbandon(length_);
   return next_file_ != nullptr || synced_length_ < length_ ? StartSegment() : Status();
 }
@@ -46,6 +47,7 @@ Status SegmentWriter::StartSegment() {
   if (next_file_ == nullptr) RETURN_IF_ERROR(MakeNextFile());
   RETURN_IF_ERROR(fs_.Sync(directory_));
   file_ = std::move(next_file_);
+  ended_ = false;
   newest_.store(header_.number, std::memory_order_relaxed);
   return {};
 }

@@ -22,7 +22,10 @@ class SegmentWriter {
       : fs_(fs), random_(random), directory_(std::move(directory)), segment_bytes_(segment_bytes) {}
 
   // Whether a Write without a sync would touch only the operating system's cache.
-  bool HasRoom() const { return file_ != nullptr && length_ < segment_bytes_; }
+  bool HasRoom() const { return file_ != nullptr && length_ < segment_bytes_ && !ended_; }
+
+  // The next Write or Sync starts a new segment. Any thread may call it.
+  void EndSegment() { ended_ = true; }
 
   // `frame` begins with room for its header. After a failure nothing more goes to that segment: what a failed sync
   // leaves on the disk is unknown, and a second sync would report success.
@@ -55,6 +58,7 @@ class SegmentWriter {
   uint64_t length_ = 0;  // Up to the end of the last frame whose Write succeeded.
   uint64_t synced_length_ = 0;
   std::atomic<uint64_t> newest_ = 0;
+  std::atomic<bool> ended_ = false;
 
   Mutex retire_mu_;  // Taken before spares_mu_.
   uint64_t oldest_ GUARDED_BY(retire_mu_) = 1;

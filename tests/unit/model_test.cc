@@ -2,6 +2,7 @@
 
 #include "model/cell_block.h"
 #include "model/region_info.h"
+#include "model/sanity.h"
 #include "model/table_options.h"
 #include "support/assertions.h"
 
@@ -12,8 +13,8 @@ using std::string_view_literals::operator""sv;
 
 StatusOr<TableOptions> ParseTable(std::vector<FamilySchema> families, Config attributes = {}) {
   const TableSchema schema{Must(TableName::Parse("t")), std::move(attributes), {}, std::move(families)};
-  ASSIGN_OR_RETURN(const TableOptions options, TableOptions::Parse(schema, {}));
-  RETURN_IF_ERROR(CheckSanity(schema, options));
+  ASSIGN_OR_RETURN(TableOptions options, TableOptions::Parse(schema, {}));
+  RETURN_IF_ERROR(CheckNewSchema(schema, {}));
   return options;
 }
 

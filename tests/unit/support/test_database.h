@@ -51,7 +51,7 @@ class TestDatabase {
     const TableSchema schema{.name = table(),
                              .attributes = {{"hbase.table.sanity.checks", "false"}},
                              .families = {{"f", family_attributes}, {"g", family_attributes}}};
-    return master().CreateTable(schema, std::move(splits));
+    return master().tables().Create(schema, std::move(splits));
   }
 
   static TableName table() { return Must(TableName::Parse("t")); }
@@ -60,19 +60,24 @@ class TestDatabase {
   RegionServer& server() { return database_->region_server(); }
 
   // The table's first region.
-  HostedRegion& hosted() { return *Must(server().Find(Must(master().FindTable(table()))->regions.at(0).info.name())); }
+  HostedRegion& hosted() { return *Must(server().Find(Must(master().tables().Find(table()))->regions.at(0).info.name())); }
   Region& region() { return *hosted().region; }
+
+  HostedRegion& HostOf(const TableName& name, std::string_view row) {
+    const std::vector<RegionInfo> regions = Must(master().tables().Find(name))->RegionsIn(RegionEntry::State::kLive);
+    return *Must(server().Find(std::ranges::find_if(regions, [&](const auto& one) { return one.Contains(row); })->name()));
+  }
 
   // One mutation, which is not yet safe on return.
   Status StartWrite(const std::vector<Cell>& cells, std::optional<MutationType> type = {},
-                    Blocking blocking = Blocking::kAllowed) {
+                    Blocking blocking = Blocking::kAllowed, const TableName& name = table()) {
     Buffer block;
     for (const Cell& cell : cells) AppendCell(cell, Tags::kKeep, block);
     const Mutation mutation{.type = type.value_or(IsDelete(cells[0].type) ? MutationType::kDelete : MutationType::kPut),
                             .row = cells[0].row,
                             .cells = Cells(block.view())};
     WriteResult result;
-    return server().Write(hosted(), {.mutations = {&mutation, 1}}, blocking, result);
+    return server().Write(HostOf(name, cells[0].row), {.mutations = {&mutation, 1}}, blocking, result);
   }
 
   Status Write(const std::vector<Cell>& cells, std::optional<MutationType> type = {}) {
@@ -99,6 +104,19 @@ class TestDatabase {
   Lines Scan(Query query = {}, bool stamped = true) {
     Lines lines;
     ReadBatch(*NewScanner(std::move(query)), {}, lines, stamped);
+    return lines;
+  }
+
+  // Region by region, with nothing to keep each to its own rows.
+  Lines ScanTable(const TableName& name, const Query& query = {}) {
+    std::vector<RegionInfo> regions = Must(master().tables().Find(name))->RegionsIn(RegionEntry::State::kLive);
+    if (query.reversed) std::ranges::reverse(regions);
+    Lines lines;
+    for (const RegionInfo& info : regions) {
+      RegionContents& contents = Must(server().Find(info.name()))->region->contents();
+      RegionScanner scanner(contents, clock, Must(contents.TakeSnapshot()), query);
+      ReadBatch(scanner, {}, lines);
+    }
     return lines;
   }
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include "master/master.h"
+#include "proto/master.pb.h"
+#include "rpc/service.h"
+
+namespace kasatka {
+
+// The parts of MasterService. Each decodes, calls the master and encodes.
+void AddTableChangeCalls(Master& master, Service& service);
+void AddTableQueryCalls(Master& master, Service& service);
+void AddNamespaceCalls(Master& master, Service& service);
+void AddRegionCalls(Master& master, Service& service);
+void AddSnapshotCalls(Master& master, Service& service);
+void AddSwitchCalls(Master& master, Service& service);
+void AddClusterCalls(Master& master, Service& service);
+
+// How long a client is told to poll for the end of something, though that has already come.
+inline constexpr int64_t kPollTimeoutMillis = 60'000;
+
+// A call that HBase answers with a procedure. `change` is called as Status(const Request&).
+template <typename Request, typename Change>
+void AddProcedure(Master& master, Service& service, const std::string& name, Change change) {
+  service.Add<Request, pb::CreateTableResponse>(name, [&master, change](const Request& request, auto& response) -> Status {
+    ASSIGN_OR_RETURN(const uint64_t id, master.procedures().Run({request.nonce_group(), request.nonce()},
+                                                                [&] { return change(request); }));
+    response.set_proc_id(id);
+    return {};
+  });
+}
+
+// A call that is answered with a yes or a no. `answer` is called as StatusOr<bool>(const Request&).
+template <typename Request = pb::EmptyMsg, typename Answer>
+void AddYesOrNo(Service& service, const std::string& name, Answer answer) {
+  service.Add<Request, pb::IsBalancerEnabledResponse>(name, [answer](const Request& request, auto& response) -> Status {
+    ASSIGN_OR_RETURN(const bool yes, StatusOr<bool>(answer(request)));
+    response.set_enabled(yes);
+    return {};
+  });
+}
+
+}  // namespace kasatka

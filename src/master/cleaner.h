@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <set>
+#include <string>
+
+#include "base/mutex.h"
+#include "master/catalog.h"
+#include "region/archive.h"
+
+namespace kasatka {
+
+// Deletes the files in the archive that no snapshot and no region borrows. If it cannot read what one of those
+// borrows, it deletes nothing. Safe for any number of threads.
+class Cleaner {
+ public:
+  Cleaner(const Runtime& runtime, Catalog& catalog) : runtime_(runtime), catalog_(catalog) {}
+
+  // Once the catalog is open.
+  void Start();
+
+  // Something may no longer be needed, so a pass is due soon. Does not wait.
+  void Wake();
+
+  Status Clean();
+
+  // Held from reading which files something has until whatever borrows them is on disk. Taken after a table's lock.
+  Mutex& hold() { return hold_; }
+
+ private:
+  using Paths = std::set<std::string>;
+
+  void RunPass();
+  Status ListArchive(const std::string& path, DataLevel level, Paths& files, std::vector<std::string>& folders);
+  Status SpareThoseOfSnapshots(Paths& files);
+  Status SpareThoseOfRegions(Paths& files) REQUIRES(hold_);
+
+  const Runtime runtime_;
+  Catalog& catalog_;
+
+  std::atomic<bool> queued_ = true;  // Until it starts.
+  std::atomic<Milliseconds> delay_{};
+
+  Mutex hold_;
+  std::set<std::string> done_borrowing_ GUARDED_BY(hold_);  // By encoded name. A region never borrows again.
+};
+
+}  // namespace kasatka

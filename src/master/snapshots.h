@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "master/cleaner.h"
+#include "master/named_locks.h"
+#include "master/snapshot_files.h"
+#include "master/tables.h"
+
+namespace kasatka {
+
+// A snapshot is a list of files, so nothing here copies data. Each call returns when it is done. Safe for any number
+// of threads.
+class Snapshots {
+ public:
+  Snapshots(const Runtime& runtime, Catalog& catalog, Tables& tables, Cleaner& cleaner)
+      : runtime_(runtime), catalog_(catalog), tables_(tables), cleaner_(cleaner) {}
+
+  // From now on, deletes those that have expired every so often.
+  void Start();
+
+  Status Take(SnapshotInfo info);
+  Status Delete(const std::string& name);
+  StatusOr<std::vector<SnapshotInfo>> List() const;
+
+  // Makes the table, or replaces all that a disabled one has.
+  Status Restore(const std::string& name, const TableName& table);
+
+ private:
+  Status Record(SnapshotInfo& info, const TableEntry& table);
+  StatusOr<SnapshotContents> ReadAndCheck(const std::string& name) const;
+  Status DeleteIf(const std::string& name, bool only_if_expired);
+  void DeleteExpired();
+
+  const Runtime runtime_;
+  Catalog& catalog_;
+  Tables& tables_;
+  Cleaner& cleaner_;
+  NamedLocks locks_;  // Taken before a table's.
+};
+
+}  // namespace kasatka

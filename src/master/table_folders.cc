@@ -1,0 +1,94 @@
+#include "master/table_folders.h"
+
+#include "fs/files.h"
+#include "master/snapshot_files.h"
+#include "model/paths.h"
+#include "proto/common.pb.h"
+#include "proto/convert.h"
+
+namespace kasatka {
+namespace {
+
+using RegionIs = RegionEntry::State;
+
+}  // namespace
+
+// By encoded name.
+StatusOr<std::map<std::string, Bequest>> TableFolders::ReadParents(const TableEntry& table) {
+  std::map<std::string, Bequest> parents;
+  if (table.restoring.empty()) {
+    for (const RegionEntry& region : table.regions) {
+      if (region.state != RegionIs::kNew) continue;
+      for (const std::string& parent : region.parents) parents[parent];
+    }
+    for (const RegionInfo& region : table.RegionsIn(RegionIs::kRetired)) {
+      if (!parents.contains(region.encoded_name())) continue;
+      ASSIGN_OR_RETURN(Manifest manifest, RegionDirectory(catalog_.staging(), region).ReadManifest());
+      parents[region.encoded_name()] = {region, std::move(manifest)};
+    }
+    return parents;
+  }
+  ASSIGN_OR_RETURN(SnapshotContents snapshot, ReadSnapshotContents(runtime_.fs, SnapshotPath(table.restoring)));
+  for (Bequest& region : snapshot.regions) {
+    // A snapshot records neither of these, so each is as high as it can have been.
+    region.manifest.history_floor = UINT64_MAX;
+    region.manifest.highest_stamp = runtime_.clock.WallMillis() + Stamper::kMaxLeadMillis;
+    const std::string name = region.region.encoded_name();
+    parents[name] = std::move(region);
+  }
+  return parents;
+}
+
+Status TableFolders::CreateNewRegions(TableEntry& table) {
+  if (table.RegionsIn(RegionIs::kNew).empty()) return {};
+  RETURN_IF_ERROR(WriteDescriptor(table.schema));
+  ASSIGN_OR_RETURN(const auto parents, ReadParents(table));
+  for (RegionEntry& region : table.regions) {
+    if (region.state != RegionIs::kNew) continue;
+    std::vector<Bequest> bequests;
+    for (const std::string& parent : region.parents) {
+      if (!parents.contains(parent)) return Error(Code::kCorruptSnapshot, "{} has lost a region", table.restoring);
+      bequests.push_back(parents.at(parent));
+    }
+    ASSIGN_OR_RETURN(const Manifest manifest, Inherit(runtime_.fs, region.info, bequests));
+    RETURN_IF_ERROR(RegionDirectory(catalog_.staging(), region.info).Create(manifest));
+    region.state = RegionIs::kLive;
+  }
+  table.restoring.clear();
+  return catalog_.Put(table);
+}
+
+Status TableFolders::ArchiveRetiredRegions(TableEntry& table) {
+  const std::vector<RegionInfo> retired = table.RegionsIn(RegionIs::kRetired);
+  if (retired.empty()) return {};
+  for (const RegionInfo& region : retired) {
+    const MutexLock lock(cleaner_.hold());  // A pass under way may not know of its heirs.
+    RETURN_IF_ERROR(Archive(catalog_.staging(), RegionPath(region), DataLevel::kRegion));
+  }
+  cleaner_.Wake();
+  std::erase_if(table.regions, [](const RegionEntry& region) { return region.state == RegionIs::kRetired; });
+  return catalog_.Put(table);
+}
+
+Status TableFolders::ArchiveTable(const TableName& name) {
+  const MutexLock lock(cleaner_.hold());
+  cleaner_.Wake();
+  return Archive(catalog_.staging(), TablePath(name), DataLevel::kTable);
+}
+
+// Only HBase's own tools read it.
+Status TableFolders::WriteDescriptor(const TableSchema& schema) {
+  const std::string directory = JoinPath(TablePath(schema.name), ".tabledesc");
+  RETURN_IF_ERROR(MakeDirectories(runtime_.fs, directory));
+  pb::TableSchema proto;
+  ToProto(schema, &proto);
+  return catalog_.staging().Publish(JoinPath(directory, ".tableinfo.0000000001"), WithMagic(proto));
+}
+
+Status TableFolders::RetireDroppedFamilies(const TableOptions& table, std::span<const RegionInfo> regions) {
+  for (const RegionInfo& region : regions) RETURN_IF_ERROR(RegionDirectory(catalog_.staging(), region).Tidy(table).status());
+  cleaner_.Wake();
+  return {};
+}
+
+}  // namespace kasatka

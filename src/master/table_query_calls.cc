@@ -1,0 +1,118 @@
+#include "base/regex.h"
+#include "master/calls.h"
+
+namespace kasatka {
+namespace {
+
+using TableList = std::vector<std::shared_ptr<const TableEntry>>;
+
+struct TableChoice {
+  bool include_system = true;
+  std::optional<std::string> name_space;
+  std::optional<std::string> regex;
+  std::optional<TableState> state;
+};
+
+const std::shared_ptr<const TableEntry>& MetaEntry() {
+  static const auto entry = std::make_shared<const TableEntry>(
+      TableEntry{.schema = MetaSchema(), .state = TableEntry::State::kEnabled, .regions = {{.info = RegionInfo::Meta()}}});
+  return entry;
+}
+
+StatusOr<std::shared_ptr<const TableEntry>> FindTable(Master& master, const pb::TableName& proto) {
+  ASSIGN_OR_RETURN(const TableName name, FromProto(proto));
+  return name == TableName::Meta() ? MetaEntry() : master.tables().Find(name);
+}
+
+StatusOr<TableList> ListTables(Master& master, const TableChoice& choice) {
+  const std::shared_ptr<const CatalogState> state = master.catalog().State();
+  if (choice.name_space) RETURN_IF_ERROR(state->RequireNamespace(*choice.name_space));
+  std::optional<Regex> regex;
+  if (choice.regex) {
+    ASSIGN_OR_RETURN(regex, Regex::Compile(*choice.regex, Regex::Scope::kWholeText));
+  }
+  TableList all;
+  if (choice.include_system) all.push_back(MetaEntry());
+  for (const auto& [name, table] : state->tables) all.push_back(table);
+
+  TableList chosen;
+  for (const auto& table : all) {
+    const TableName& name = table->schema.name;
+    if (choice.name_space && name.name_space() != *choice.name_space) continue;
+    if (choice.state && table->visible_state() != *choice.state) continue;
+    if (regex) {
+      ASSIGN_OR_RETURN(const bool as_printed, regex->Matches(name.name()));
+      ASSIGN_OR_RETURN(const bool in_full, regex->Matches(fmt::format("{}:{}", name.name_space(), name.qualifier())));
+      if (!as_printed && !in_full) continue;
+    }
+    chosen.push_back(table);
+  }
+  return chosen;
+}
+
+template <typename Request>
+TableChoice ChoiceByPattern(const Request& request) {
+  TableChoice choice{.include_system = request.include_sys_tables()};
+  if (!request.namespace_().empty()) choice.name_space = request.namespace_();
+  if (request.has_regex()) choice.regex = request.regex();
+  return choice;
+}
+
+Status ListNames(Master& master, const TableChoice& choice, pb::GetTableNamesResponse& response) {
+  ASSIGN_OR_RETURN(const TableList tables, ListTables(master, choice));
+  for (const auto& table : tables) ToProto(table->schema.name, response.add_table_names());
+  return {};
+}
+
+Status ListSchemas(Master& master, const TableChoice& choice, pb::GetTableDescriptorsResponse& response) {
+  ASSIGN_OR_RETURN(const TableList tables, ListTables(master, choice));
+  for (const auto& table : tables) ToProto(table->schema, response.add_table_schema());
+  return {};
+}
+
+// Adds the calls that list names and schemas by something.
+template <typename Request>
+void AddListings(Master& master, Service& service, const std::string& by, TableChoice (*choose)(const Request&)) {
+  service.Add<Request, pb::GetTableNamesResponse>("ListTableNamesBy" + by, [&master, choose](const auto& request, auto& response) {
+    return ListNames(master, choose(request), response);
+  });
+  service.Add<Request, pb::GetTableDescriptorsResponse>("ListTableDescriptorsBy" + by, [&master, choose](const auto& request, auto& response) {
+    return ListSchemas(master, choose(request), response);
+  });
+}
+
+}  // namespace
+
+void AddTableQueryCalls(Master& master, Service& service) {
+  service.Add<pb::GetTableDescriptorsRequest, pb::GetTableDescriptorsResponse>(
+      "GetTableDescriptors", [&](const auto& request, auto& response) {
+        for (const pb::TableName& name : request.table_names()) {
+          if (const auto table = FindTable(master, name); table.ok()) ToProto((*table)->schema, response.add_table_schema());
+        }
+        return request.table_names().empty() ? ListSchemas(master, ChoiceByPattern(request), response) : Status();
+      });
+  service.Add<pb::GetTableNamesRequest, pb::GetTableNamesResponse>(
+      "GetTableNames", [&](const auto& request, auto& response) { return ListNames(master, ChoiceByPattern(request), response); });
+  AddListings<pb::DeleteNamespaceRequest>(master, service, "Namespace", [](const auto& request) {
+    return TableChoice{.name_space = request.namespacename()};
+  });
+  AddListings<pb::ListTableNamesByStateRequest>(master, service, "State", [](const auto& request) {
+    return TableChoice{.include_system = false, .state = request.is_enabled() ? TableState::kEnabled : TableState::kDisabled};
+  });
+
+  service.Add<pb::GetTableStateRequest, pb::GetTableStateResponse>(
+      "GetTableState", [&](const auto& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const auto table, FindTable(master, request.table_name()));
+        response.mutable_table_state()->set_state(static_cast<pb::TableState::State>(table->visible_state()));
+        return {};
+      });
+  service.Add<pb::GetTableStateRequest, pb::GetSchemaAlterStatusResponse>(
+      "GetSchemaAlterStatus", [&](const auto& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const auto table, FindTable(master, request.table_name()));
+        response.set_total_regions(table->regions.size());
+        response.set_yet_to_update_regions(table->altered ? table->regions.size() : 0);
+        return {};
+      });
+}
+
+}  // namespace kasatka

@@ -1,0 +1,75 @@
+#include "regionserver/bulk_load.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include "base/logging.h"
+#include "hfile/verify.h"
+#include "proto/admin.pb.h"
+
+namespace kasatka {
+namespace {
+
+enum class Fit : uint8_t { kEmpty, kInside, kOutside };
+
+StatusOr<Fit> Inspect(FileSystem& fs, const std::string& path, const RegionInfo& region, std::string_view family) {
+  BlockCache index_cache(16 * kMiB);
+  ASSIGN_OR_RETURN(auto file, fs.Open(path));
+  ASSIGN_OR_RETURN(const auto reader, HFileReader::Open(std::move(file), index_cache));
+  const bool empty = reader->info().last_key.empty();
+  if (!empty && !(region.Contains(reader->first_row()) && region.Contains(reader->last_row()))) return Fit::kOutside;
+  RETURN_IF_ERROR(VerifyHFile(*reader, family));
+  return empty ? Fit::kEmpty : Fit::kInside;
+}
+
+// False if a file has rows outside the region.
+StatusOr<bool> BulkLoad(RegionServer& server, HostedRegion& hosted, const pb::BulkLoadHFileRequest& request) {
+  FileSystem& fs = server.runtime().fs;
+  Region& region = *hosted.region;
+  std::vector<StagedFile> files;
+  const absl::Cleanup remove_those_left = [&] {
+    for (const StagedFile& file : files) std::ignore = fs.Remove(file.path);
+  };
+  for (const auto& source : request.family_path()) {
+    const std::optional<size_t> family = region.table().FamilyIndex(source.family());
+    if (!family) return region.table().NoSuchFamily(source.family());
+    const std::string staged = files.emplace_back(*family, server.staging().NewPath()).path;
+    // To ask again would not help, though clients do after an I/O error.
+    if (const Status imported = fs.Import(source.path(), staged, request.copy_file()); !imported.ok()) {
+      return Error(Code::kInvalidArgument, "{}", imported.message());
+    }
+    const StatusOr<Fit> fit = Inspect(fs, staged, region.info(), source.family());
+    RETURN_IF_ERROR(fit.status().WithContext("cannot load " + Printable(source.path())));
+    if (*fit == Fit::kOutside) return false;
+    if (*fit == Fit::kInside) continue;
+    RETURN_IF_ERROR(fs.Remove(staged));
+    files.pop_back();
+  }
+
+  RETURN_IF_ERROR(server.Load(hosted, files));
+  LogInfo("loaded {} files into {}", files.size(), Printable(region.info().name()));
+  for (const auto& source : request.family_path()) {
+    const Status removed = request.copy_file() ? Status() : fs.RemoveImported(source.path());
+    if (!removed.ok()) LogWarning("after loading it: {}", removed.message());
+  }
+  return true;
+}
+
+}  // namespace
+
+void AddBulkLoadCalls(const RegionFinder& regions, Service& service) {
+  service.Add<pb::BulkLoadHFileRequest, pb::BulkLoadHFileResponse>(
+      "BulkLoadHFile", [regions](const auto& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const auto hosted, regions.ForWriting(request.region().value()));
+        ASSIGN_OR_RETURN(const bool loaded, BulkLoad(regions.server, *hosted, request));
+        response.set_loaded(loaded);
+        return {};
+      });
+  // HBase's token names a folder that holds the files meanwhile. Here there is none to make or to clean up.
+  service.Add<pb::EmptyMsg, pb::PrepareBulkLoadResponse>("PrepareBulkLoad", [regions](const auto&, auto& response) {
+    response.set_bulk_token(regions.server.runtime().random.HexId());
+    return Status();
+  });
+  service.Add<pb::EmptyMsg, pb::EmptyMsg>("CleanupBulkLoad", [](const auto&, auto&) { return Status(); });
+}
+
+}  // namespace kasatka
