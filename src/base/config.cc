@@ -13,7 +13,8 @@
 namespace kasatka {
 namespace {
 
-constexpr auto kPropertyParts = std::to_array<std::string_view>({"name", "value", "description", "final", "source", "tag"});
+constexpr auto kPropertyParts =
+    std::to_array<std::string_view>({"name", "value", "description", "final", "source", "tag"});
 
 Status ErrorAt(const std::string& path, ptrdiff_t offset, std::string_view problem) {
   std::string before(std::max<ptrdiff_t>(offset, 0), '\0');
@@ -47,7 +48,8 @@ Status ReadConfigFile(const std::string& path, Config& config) {
   for (const pugi::xml_node property : root.children()) {
     if (property.type() != pugi::node_element) continue;
     if (std::string_view(property.name()) != "property") {
-      return ErrorAt(path, property.offset_debug(), fmt::format("<{}> is not supported; only <property> is", property.name()));
+      return ErrorAt(path, property.offset_debug(),
+                     fmt::format("<{}> is not supported; only <property> is", property.name()));
     }
     for (const pugi::xml_node part : property.children()) {
       if (part.type() != pugi::node_element || std::ranges::count(kPropertyParts, part.name()) > 0) continue;

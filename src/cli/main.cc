@@ -58,7 +58,8 @@ int Main(int argc, char** argv) {
 
   ShellOptions shell_options;
   CLI::App& shell = *app.add_subcommand("shell", "Run commands in the language of HBase's shell");
-  shell.add_flag("-n,--noninteractive", shell_options.non_interactive, "Stop at the first error, and at the end of the script");
+  shell.add_flag("-n,--noninteractive", shell_options.non_interactive,
+                 "Stop at the first error, and at the end of the script");
   shell.add_option("script", shell_options.script, "A file of commands")->type_name("FILE");
   flags.AddTo(shell);
 

@@ -41,7 +41,8 @@ StatusOr<int64_t> MemoryBytes(const std::string& flag) {
   if (flag.empty()) return std::max(AvailableMemoryBytes() / 4, kMinMemoryBytes);
   const int64_t bytes = ParseByteSize(flag).value_or(0);
   if (bytes >= kMinMemoryBytes && bytes <= AvailableMemoryBytes()) return bytes;
-  return Error(Code::kInvalidArgument, "--memory is '{}', but must be a size of at least {} and at most the {} that there is, such as 512M",
+  return Error(Code::kInvalidArgument,
+               "--memory is '{}', but must be a size of at least {} and at most the {} that there is, such as 512M",
                Printable(flag), FormatByteSize(kMinMemoryBytes), FormatByteSize(AvailableMemoryBytes()));
 }
 

@@ -10,8 +10,9 @@ namespace {
 StatusOr<int> Run(const CommonOptions& common, const ShellOptions& options) {
   client::ClientOptions client{.max_retries = 7};  // About six seconds, since someone is waiting.
   RETURN_IF_ERROR(client.Apply(common.config, common.settings));
-  StatusOr<int> exit_status = shell::Run(std::move(client), options.script,
-                    options.non_interactive ? shell::Mode::kNonInteractive : shell::Mode::kInteractive);
+  StatusOr<int> exit_status =
+      shell::Run(std::move(client), options.script,
+                 options.non_interactive ? shell::Mode::kNonInteractive : shell::Mode::kInteractive);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return Error(Code::kIoError, "cannot write its output");
   return exit_status;
 }

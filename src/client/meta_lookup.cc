@@ -59,8 +59,9 @@ StatusOr<LocationPtr> LookUpRegion(Transport& transport, const ServerName& meta_
     ASSIGN_OR_RETURN(LocationPtr location, ParseLocation(row));
     if (location != nullptr && position.IsIn(location->region)) return location;
   }
-  return Error(Code::kNotServingRegion, "no server has the region of table {} for the row '{}'; if that lasts, the server's log says why", table.name(),
-               Printable(position.row));
+  return Error(Code::kNotServingRegion,
+               "no server has the region of table {} for the row '{}'; if that lasts, the server's log says why",
+               table.name(), Printable(position.row));
 }
 
 }  // namespace kasatka::client

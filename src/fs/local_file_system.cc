@@ -63,8 +63,8 @@ class LocalFileSystem final : public FileSystem {
     ASSIGN_OR_RETURN(const std::string from, OutsideFile(uri));
     std::error_code error;
     // A name that stayed outside would let anyone write over the file.
-    must_copy |= std::filesystem::is_symlink(PathOfUri(uri), error) || std::filesystem::hard_link_count(from, error) != 1 ||
-                 access(ParentOf(from).c_str(), W_OK) != 0;
+    must_copy |= std::filesystem::is_symlink(PathOfUri(uri), error) ||
+                 std::filesystem::hard_link_count(from, error) != 1 || access(ParentOf(from).c_str(), W_OK) != 0;
     if (must_copy || link(from.c_str(), Full(to).c_str()) != 0) {
       std::filesystem::copy_file(from, Full(to), error);
       if (error) return SystemError("copy", Printable(from), error.value());
@@ -86,7 +86,8 @@ class LocalFileSystem final : public FileSystem {
 
   StatusOr<std::string> OutsideFile(const std::string& uri) const {
     if (!PathOfUri(uri).starts_with('/')) {
-      return Error(Code::kUnsupported, "{} is not on the server's own disk, which is all that it reads", Printable(uri));
+      return Error(Code::kUnsupported, "{} is not on the server's own disk, which is all that it reads",
+                   Printable(uri));
     }
     std::error_code error;
     const std::filesystem::path root = std::filesystem::canonical(root_, error);

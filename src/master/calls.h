@@ -23,12 +23,13 @@ inline constexpr int64_t kPollTimeoutMillis = 60'000;
 // A call that HBase answers with a procedure. `change` is called as Status(const Request&).
 template <typename Request, typename Change>
 void AddProcedure(Master& master, Service& service, const std::string& name, Change change) {
-  service.Add<Request, pb::CreateTableResponse>(name, [&master, change](const Request& request, auto& response) -> Status {
-    ASSIGN_OR_RETURN(const uint64_t id, master.procedures().Run({request.nonce_group(), request.nonce()},
-                                                                [&] { return change(request); }));
-    response.set_proc_id(id);
-    return {};
-  });
+  service.Add<Request, pb::CreateTableResponse>(
+      name, [&master, change](const Request& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const uint64_t id, master.procedures().Run({request.nonce_group(), request.nonce()},
+                                                                    [&] { return change(request); }));
+        response.set_proc_id(id);
+        return {};
+      });
 }
 
 // A call that is answered with a yes or a no. `answer` is called as StatusOr<bool>(const Request&).

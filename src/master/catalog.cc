@@ -93,7 +93,8 @@ Status Catalog::Change(const std::function<Status(CatalogState&)>& change) {
 }
 
 Status Catalog::Put(TableEntry table) {
-  std::ranges::stable_sort(table.regions, {}, [](const RegionEntry& one) -> const auto& { return one.info.start_key(); });
+  std::ranges::stable_sort(table.regions, {},
+                           [](const RegionEntry& one) -> const auto& { return one.info.start_key(); });
   return Change([&](CatalogState& state) -> Status {
     const TableName name = table.schema.name;
     RETURN_IF_ERROR(state.RequireNamespace(name.name_space()));

@@ -28,7 +28,7 @@ struct RegionEntry {
   int64_t opened_millis = 0;
   bool is_open = false;
   bool needs_replay = false;  // It may have been open under the last master, and has not been since.
-  bool unassigned = false;  // An operator has closed it.
+  bool unassigned = false;    // An operator has closed it.
 };
 
 // What a table is, or is on its way to being.
@@ -50,7 +50,8 @@ struct TableEntry {
 
   // Whether its folders are yet to follow the last change.
   bool IsUnfinished() const {
-    return altered || std::ranges::any_of(regions, [](const auto& one) { return one.state != RegionEntry::State::kLive; });
+    return altered ||
+           std::ranges::any_of(regions, [](const auto& one) { return one.state != RegionEntry::State::kLive; });
   }
 
   Status RequireEnabled() const {

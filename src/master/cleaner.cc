@@ -97,7 +97,8 @@ Status Cleaner::SpareThoseOfRegions(Paths& files) {
         StatusOr<Manifest> manifest = RegionDirectory(catalog_.staging(), region.info).ReadManifest();
         if (manifest.status().code() == Code::kFileNotFound && region.state == RegionEntry::State::kRetired) continue;
         RETURN_IF_ERROR(manifest.status());
-        RETURN_IF_ERROR(runtime_.fs.Sync(RegionPath(region.info)));  // Else a power cut might bring back an earlier one.
+        RETURN_IF_ERROR(
+            runtime_.fs.Sync(RegionPath(region.info)));  // Else a power cut might bring back an earlier one.
         ASSIGN_OR_RETURN(const bool borrows, Spare({region.info, *std::move(manifest)}, files));
         if (borrows) continue;
       }

@@ -62,14 +62,16 @@ void AddClusterCalls(Master& master, Service& service) {
   AddYesOrNo(service, "IsMasterRunning", [](const auto&) { return true; });
   AddYesOrNo(service, "IsMasterInMaintenanceMode", [](const auto&) { return false; });
   AddYesOrNo(service, "IsRpcThrottleEnabled", [](const auto&) { return false; });
-  service.Add<pb::EmptyMsg, pb::SecurityCapabilitiesResponse>("getSecurityCapabilities", [](const auto&, auto& response) {
-    response.add_capabilities(pb::SecurityCapabilitiesResponse::SIMPLE_AUTHENTICATION);
-    return Status();
-  });
-  service.Add<pb::ClearDeadServersRequest, pb::ClearDeadServersRequest>("ClearDeadServers", [](const auto& request, auto& not_dead) {
-    not_dead = request;
-    return Status();
-  });
+  service.Add<pb::EmptyMsg, pb::SecurityCapabilitiesResponse>(
+      "getSecurityCapabilities", [](const auto&, auto& response) {
+        response.add_capabilities(pb::SecurityCapabilitiesResponse::SIMPLE_AUTHENTICATION);
+        return Status();
+      });
+  service.Add<pb::ClearDeadServersRequest, pb::ClearDeadServersRequest>("ClearDeadServers",
+                                                                        [](const auto& request, auto& not_dead) {
+                                                                          not_dead = request;
+                                                                          return Status();
+                                                                        });
 
   // A procedure's id is given only once it has finished, so none is ever seen running or can be aborted.
   service.Add<pb::GetProcedureResultRequest, pb::GetProcedureResultResponse>(
@@ -78,7 +80,8 @@ void AddClusterCalls(Master& master, Service& service) {
         return Status();
       });
   AddYesOrNo(service, "AbortProcedure", [](const auto&) { return false; });
-  for (const char* always_empty : {"GetProcedures", "GetLocks", "ListReplicationPeers", "ListDecommissionedRegionServers"}) {
+  for (const char* always_empty :
+       {"GetProcedures", "GetLocks", "ListReplicationPeers", "ListDecommissionedRegionServers"}) {
     service.Add<pb::EmptyMsg, pb::EmptyMsg>(always_empty, [](const auto&, auto&) { return Status(); });
   }
 }

@@ -9,8 +9,8 @@ Status LocalDatabase::Open(const Runtime& runtime, const Settings& settings, Ser
   RETURN_IF_ERROR(ClaimRootDirectory(runtime.fs));
   ASSIGN_OR_RETURN(name.start_code, NextStartCode(runtime.fs, runtime.clock.WallMillis()));
   ASSIGN_OR_RETURN(std::vector<std::string> dead_logs, FenceAllLogs(runtime.fs, kRegionLogs));
-  region_server_ =
-      std::make_unique<RegionServer>(runtime, RegionServer::Options{name, kRegionLogs, settings, memory_bytes, [this] { master_->cleaner().Wake(); }});
+  region_server_ = std::make_unique<RegionServer>(
+      runtime, RegionServer::Options{name, kRegionLogs, settings, memory_bytes, [this] { master_->cleaner().Wake(); }});
   RETURN_IF_ERROR(region_server_->Start());
   master_ = std::make_unique<Master>(runtime, settings, name, *region_server_, std::move(dead_logs));
   return master_->Start();

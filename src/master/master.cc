@@ -8,7 +8,7 @@ Master::Master(const Runtime& runtime, const Settings& settings, ServerName name
       name_(std::move(name)),
       server_(server),
       catalog_(runtime, name_, [this] { cleaner_.Wake(); }),
-      meta_(catalog_, runtime.clock),
+      meta_(catalog_),
       cleaner_(runtime, catalog_),
       reconciler_(runtime, settings, catalog_, cleaner_, server, std::move(dead_logs)),
       tables_(runtime, settings, catalog_, reconciler_, server, name_.start_code),

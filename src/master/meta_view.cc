@@ -8,10 +8,11 @@ namespace {
 
 constexpr size_t kInfoFamily = 0;
 constexpr size_t kTableFamily = 2;
+constexpr int64_t kTimestamp = 1;  // Clients ask only for cells from before what their own clocks show.
 
 class MetaBuilder {
  public:
-  explicit MetaBuilder(int64_t now) : now_(now) {
+  MetaBuilder() {
     for (StoreView& store : view_.stores) {
       store.memstores.push_back(std::make_shared<MemStore>(RowOrder(TableName::Meta())));
     }
@@ -43,11 +44,10 @@ class MetaBuilder {
   }
 
   void Add(std::string_view row, size_t family, std::string_view qualifier, std::string_view value) {
-    const Cell cell{{row, MetaSchema().families[family].name, qualifier, now_, CellType::kPut}, value};
+    const Cell cell{{row, MetaSchema().families[family].name, qualifier, kTimestamp, CellType::kPut}, value};
     view_.stores[family].memstores.back()->Add(cell, 0);
   }
 
-  const int64_t now_;
   RegionView view_{.stores = std::vector<StoreView>(MetaSchema().families.size())};
 };
 
@@ -72,7 +72,7 @@ StatusOr<std::shared_ptr<RegionContents>> MetaView::Contents(Blocking blocking) 
   const MutexLock build_lock(build_mu_);
   const std::shared_ptr<const CatalogState> state = catalog_.State();
   if (auto current = ContentsIfBuiltFrom(state)) return current;
-  MetaBuilder builder(clock_.WallMillis());
+  MetaBuilder builder;
   for (const auto& [name, table] : state->tables) builder.AddTable(*table);
   ASSIGN_OR_RETURN(TableOptions options, TableOptions::Parse(MetaSchema(), {}));
   auto contents = std::make_shared<RegionContents>(

@@ -12,7 +12,7 @@ const TableSchema& MetaSchema();
 // The catalog as the table hbase:meta, where clients look up regions. Safe for any number of threads.
 class MetaView {
  public:
-  MetaView(const Catalog& catalog, const Clock& clock) : catalog_(catalog), clock_(clock) {}
+  explicit MetaView(const Catalog& catalog) : catalog_(catalog) {}
 
   // As the catalog now is. After a change it is built again, which would block.
   StatusOr<std::shared_ptr<RegionContents>> Contents(Blocking blocking);
@@ -21,7 +21,6 @@ class MetaView {
   std::shared_ptr<RegionContents> ContentsIfBuiltFrom(const std::shared_ptr<const CatalogState>& state);
 
   const Catalog& catalog_;
-  const Clock& clock_;
 
   Mutex build_mu_;  // Taken first.
   Mutex mu_;

@@ -5,7 +5,8 @@ namespace kasatka {
 
 void AddNamespaceCalls(Master& master, Service& service) {
   Catalog& catalog = master.catalog();
-  for (const auto& [name, change] : {std::pair("CreateNamespace", &CreateNamespace), {"ModifyNamespace", &ModifyNamespace}}) {
+  for (const auto& [name, change] :
+       {std::pair("CreateNamespace", &CreateNamespace), {"ModifyNamespace", &ModifyNamespace}}) {
     AddProcedure<pb::CreateNamespaceRequest>(master, service, name, [&catalog, change](const auto& request) {
       return change(catalog, FromProto(request.namespacedescriptor()));
     });
@@ -30,7 +31,8 @@ void AddNamespaceCalls(Master& master, Service& service) {
         return Status();
       });
   service.Add<pb::EmptyMsg, pb::ListNamespacesResponse>("ListNamespaces", [&](const auto&, auto& response) {
-    for (const auto state = catalog.State(); const auto& entry : state->namespaces) response.add_namespacename(entry.first);
+    for (const auto state = catalog.State(); const auto& entry : state->namespaces)
+      response.add_namespacename(entry.first);
     return Status();
   });
 }

@@ -43,7 +43,8 @@ Status DeleteNamespace(Catalog& catalog, const std::string& name) {
     RETURN_IF_ERROR(state.RequireNamespace(name));
     for (const auto& [table, entry] : state.tables) {
       if (table.name_space() != name) continue;
-      return Error(Code::kConstraint, "only an empty namespace can be removed, and {} has the table {}", name, table.name());
+      return Error(Code::kConstraint, "only an empty namespace can be removed, and {} has the table {}", name,
+                   table.name());
     }
     state.namespaces.erase(name);
     return catalog.staging().fs().RemoveIfEmpty(JoinPath(kDataPath, name));

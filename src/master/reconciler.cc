@@ -109,7 +109,8 @@ Status Reconciler::Open(std::span<TableEntry> tables) {
   const bool replays = std::ranges::any_of(entries, &RegionEntry::needs_replay);
 
   if (assignments.empty()) return first_failure;
-  const std::vector<Status> statuses = server_.OpenRegions(assignments, replays ? DeadLogs() : std::vector<std::string>());
+  const std::vector<Status> statuses =
+      server_.OpenRegions(assignments, replays ? DeadLogs() : std::vector<std::string>());
   for (size_t i = 0; i < entries.size(); ++i) {
     RegionEntry& region = *entries[i];
     if (!succeeded(statuses[i].WithContext("cannot open " + Printable(region.info.name())))) continue;

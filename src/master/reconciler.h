@@ -15,9 +15,14 @@ namespace kasatka {
 class Reconciler {
  public:
   // `dead_logs` are those that may hold edits which no region has flushed.
-  Reconciler(const Runtime& runtime, const Settings& settings, Catalog& catalog, Cleaner& cleaner, RegionControl& server,
-             std::vector<std::string> dead_logs)
-      : runtime_(runtime), settings_(settings), catalog_(catalog), folders_(runtime, catalog, cleaner), server_(server), dead_logs_(std::move(dead_logs)) {}
+  Reconciler(const Runtime& runtime, const Settings& settings, Catalog& catalog, Cleaner& cleaner,
+             RegionControl& server, std::vector<std::string> dead_logs)
+      : runtime_(runtime),
+        settings_(settings),
+        catalog_(catalog),
+        folders_(runtime, catalog, cleaner),
+        server_(server),
+        dead_logs_(std::move(dead_logs)) {}
 
   // Opens at once all regions that may have edits in the dead logs, so that those are read only once.
   void Recover();

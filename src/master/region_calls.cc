@@ -17,13 +17,15 @@ void AddCompactionTimes(Master& master, Service& service) {
   service.Add<pb::GetTableStateRequest, pb::MajorCompactionTimestampResponse>(
       "getLastMajorCompactionTimestamp", [&](const auto& request, auto& response) -> Status {
         ASSIGN_OR_RETURN(const TableName table, FromProto(request.table_name()));
-        response.set_compaction_timestamp(LastMajorCompaction(master, [&](const RegionInfo& one) { return one.table() == table; }));
+        response.set_compaction_timestamp(
+            LastMajorCompaction(master, [&](const RegionInfo& one) { return one.table() == table; }));
         return {};
       });
   service.Add<pb::AssignRegionRequest, pb::MajorCompactionTimestampResponse>(
       "getLastMajorCompactionTimestampForRegion", [&](const auto& request, auto& response) {
         const std::string_view name = EncodedNameOf(request.region().value());
-        response.set_compaction_timestamp(LastMajorCompaction(master, [&](const RegionInfo& one) { return one.encoded_name() == name; }));
+        response.set_compaction_timestamp(
+            LastMajorCompaction(master, [&](const RegionInfo& one) { return one.encoded_name() == name; }));
         return Status();
       });
 }
@@ -47,7 +49,8 @@ void AddRegionCalls(Master& master, Service& service) {
   });
 
   const auto add = [&](const std::string& name, const std::function<Status(std::string_view)>& action) {
-    service.Add<pb::AssignRegionRequest, pb::EmptyMsg>(name, [action](const auto& request, auto&) { return action(request.region().value()); });
+    service.Add<pb::AssignRegionRequest, pb::EmptyMsg>(
+        name, [action](const auto& request, auto&) { return action(request.region().value()); });
   };
   add("AssignRegion", [&](std::string_view region) { return regions.Assign(region); });
   add("UnassignRegion", [&](std::string_view region) { return regions.Unassign(region); });

@@ -26,7 +26,8 @@ Status RequireOpen(const RegionEntry& region, Code otherwise) {
 
 Status CheckSplitRow(const RegionInfo& region, const std::string& row) {
   if (row.size() <= Tables::kMaxSplitKeyLength && region.Contains(row) && row != region.start_key()) return {};
-  return Error(Code::kInvalidArgument, "{} can be split only at a row after its start and before '{}', of at most {} bytes",
+  return Error(Code::kInvalidArgument,
+               "{} can be split only at a row after its start and before '{}', of at most {} bytes",
                Printable(region.name()), Printable(region.end_key()), Tables::kMaxSplitKeyLength);
 }
 
@@ -51,10 +52,12 @@ Status Regions::Change(std::string_view name, const std::function<Status(TableEn
 
 Status Regions::CheckAllowed(Switch what, const TableEntry& table) const {
   const bool split = what == Switch::kSplit;
-  if (!catalog_.State()->IsOn(what)) return Error(Code::kInvalidArgument, "the {} switch is off", split ? "split" : "merge");
+  if (!catalog_.State()->IsOn(what))
+    return Error(Code::kInvalidArgument, "the {} switch is off", split ? "split" : "merge");
   ASSIGN_OR_RETURN(const TableOptions options, TableOptions::Parse(table.schema, tables_.settings()));
   if (split ? options.split_enabled : options.merge_enabled) return {};
-  return Error(Code::kInvalidArgument, "{} has {}_ENABLED set to false", options.name.name(), split ? "SPLIT" : "MERGE");
+  return Error(Code::kInvalidArgument, "{} has {}_ENABLED set to false", options.name.name(),
+               split ? "SPLIT" : "MERGE");
 }
 
 // The parents close before the change is recorded, so a new master finds all that they held in their files.
@@ -99,7 +102,8 @@ Status Regions::Merge(std::span<const std::string> names) {
     for (size_t i = 0; i < parents.size(); ++i) {
       const RegionEntry* region = EntryOf(table, parents[i].name());
       if (region == nullptr) {
-        return Error(Code::kCannotMerge, "{} is not a region of {}", Printable(parents[i].name()), table.schema.name.name());
+        return Error(Code::kCannotMerge, "{} is not a region of {}", Printable(parents[i].name()),
+                     table.schema.name.name());
       }
       RETURN_IF_ERROR(RequireOpen(*region, Code::kCannotMerge));
       if (i > 0 && (parents[i - 1] == parents[i] || parents[i - 1].end_key() != parents[i].start_key())) {
@@ -118,7 +122,8 @@ Status Regions::Truncate(std::string_view name) {
     RETURN_IF_ERROR(table.RequireEnabled());
     const RegionInfo old = region.info;
     region.state = RegionEntry::State::kRetired;
-    table.regions.push_back({.info = RegionInfo(old.table(), old.start_key(), old.end_key(), tables_.NewRegionId(table))});
+    table.regions.push_back(
+        {.info = RegionInfo(old.table(), old.start_key(), old.end_key(), tables_.NewRegionId(table))});
     LogInfo("truncating {}", Printable(old.name()));
     return {};
   });

@@ -5,14 +5,15 @@ namespace kasatka {
 
 void AddSnapshotCalls(Master& master, Service& service) {
   Snapshots& snapshots = master.snapshots();
-  service.Add<pb::SnapshotRequest, pb::SnapshotResponse>("Snapshot", [&](const auto& request, auto& response) -> Status {
-    ASSIGN_OR_RETURN(const SnapshotInfo info, FromProto(request.snapshot()));
-    ASSIGN_OR_RETURN(const uint64_t id, master.procedures().Run({request.nonce_group(), request.nonce()},
-                                                                [&] { return snapshots.Take(info); }));
-    response.set_expected_timeout(kPollTimeoutMillis);
-    if (request.has_nonce()) response.set_proc_id(static_cast<int64_t>(id));
-    return {};
-  });
+  service.Add<pb::SnapshotRequest, pb::SnapshotResponse>(
+      "Snapshot", [&](const auto& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const SnapshotInfo info, FromProto(request.snapshot()));
+        ASSIGN_OR_RETURN(const uint64_t id, master.procedures().Run({request.nonce_group(), request.nonce()},
+                                                                    [&] { return snapshots.Take(info); }));
+        response.set_expected_timeout(kPollTimeoutMillis);
+        if (request.has_nonce()) response.set_proc_id(static_cast<int64_t>(id));
+        return {};
+      });
   AddYesOrNo<pb::SnapshotRequest>(service, "IsSnapshotDone", [&](const auto& request) -> StatusOr<bool> {
     const Status status = ReadSnapshotInfo(master.runtime().fs, request.snapshot().name()).status();
     if (status.code() == Code::kSnapshotNotFound) return Error(Code::kSnapshotNotBegun, "{}", status.message());

@@ -41,7 +41,8 @@ StatusOr<Bequest> DecodeRegion(const pb::SnapshotRegionManifest& proto, const Ta
   for (const auto& files : proto.family_files()) {
     if (schema.FindFamily(files.family_name()) == nullptr) continue;
     for (const auto& entry : files.store_files()) {
-      Manifest::File& file = region.manifest.stores[files.family_name()].files.emplace_back(entry.name(), entry.file_size());
+      Manifest::File& file =
+          region.manifest.stores[files.family_name()].files.emplace_back(entry.name(), entry.file_size());
       if (!entry.has_reference()) continue;
       ASSIGN_OR_RETURN(file.half, FromReference(entry.reference()));
     }
@@ -95,7 +96,8 @@ StatusOr<SnapshotInfo> ReadSnapshotInfo(FileSystem& fs, const std::string& name)
   RETURN_IF_ERROR(CheckSnapshotName(name));
   pb::SnapshotDescription description;
   const Status status = ReadMessage(fs, JoinPath(SnapshotPath(name), kInfoName), description);
-  if (status.code() == Code::kFileNotFound) return Error(Code::kSnapshotNotFound, "there is no snapshot named {}", name);
+  if (status.code() == Code::kFileNotFound)
+    return Error(Code::kSnapshotNotFound, "there is no snapshot named {}", name);
   RETURN_IF_ERROR(status);
   description.set_name(name);
   return FromProto(description);

@@ -113,8 +113,8 @@ Status Snapshots::Restore(const std::string& name, const TableName& table) {
     entry.restoring = name;
     for (RegionEntry& region : entry.regions) region.state = RegionEntry::State::kRetired;
     for (const auto& [region, files] : contents.regions) {
-      entry.regions.push_back({.info = RegionInfo(table, region.start_key(), region.end_key(), id),
-                               .parents = {region.encoded_name()}});
+      entry.regions.push_back(
+          {.info = RegionInfo(table, region.start_key(), region.end_key(), id), .parents = {region.encoded_name()}});
     }
     LogInfo("making the table {} from the snapshot {}", table.name(), name);
   };

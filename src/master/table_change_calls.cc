@@ -6,7 +6,8 @@ namespace {
 
 Status AddFamily(TableSchema& schema, const FamilySchema& family) {
   if (schema.FindFamily(family.name) != nullptr) {
-    return Error(Code::kInvalidFamilyChange, "{} already has the family '{}'", schema.name.name(), Printable(family.name));
+    return Error(Code::kInvalidFamilyChange, "{} already has the family '{}'", schema.name.name(),
+                 Printable(family.name));
   }
   schema.families.push_back(family);
   return {};
@@ -27,10 +28,11 @@ void AddAlteration(Master& master, Service& service, const std::string& name, Ch
 }
 
 void AddAlterations(Master& master, Service& service) {
-  AddAlteration<pb::ModifyTableRequest>(master, service, "ModifyTable", [](const auto& request, auto& schema) -> Status {
-    ASSIGN_OR_RETURN(schema, FromProto(request.table_schema()));
-    return {};
-  });
+  AddAlteration<pb::ModifyTableRequest>(master, service, "ModifyTable",
+                                        [](const auto& request, auto& schema) -> Status {
+                                          ASSIGN_OR_RETURN(schema, FromProto(request.table_schema()));
+                                          return {};
+                                        });
   AddAlteration<pb::AddColumnRequest>(master, service, "AddColumn", [](const auto& request, auto& schema) {
     return AddFamily(schema, FromProto(request.column_families()));
   });
@@ -38,12 +40,13 @@ void AddAlterations(Master& master, Service& service) {
     RETURN_IF_ERROR(RemoveFamily(schema, request.column_families().name()));
     return AddFamily(schema, FromProto(request.column_families()));
   });
-  AddAlteration<pb::DeleteColumnRequest>(master, service, "DeleteColumn", [](const auto& request, auto& schema) -> Status {
-    RETURN_IF_ERROR(RemoveFamily(schema, request.column_name()));
-    if (!schema.families.empty()) return {};
-    return Error(Code::kInvalidFamilyChange, "'{}' is the only family of {}, so it cannot be deleted",
-                 Printable(request.column_name()), schema.name.name());
-  });
+  AddAlteration<pb::DeleteColumnRequest>(
+      master, service, "DeleteColumn", [](const auto& request, auto& schema) -> Status {
+        RETURN_IF_ERROR(RemoveFamily(schema, request.column_name()));
+        if (!schema.families.empty()) return {};
+        return Error(Code::kInvalidFamilyChange, "'{}' is the only family of {}, so it cannot be deleted",
+                     Printable(request.column_name()), schema.name.name());
+      });
 }
 
 void AddFlushes(Master& master, Service& service) {
@@ -55,7 +58,8 @@ void AddFlushes(Master& master, Service& service) {
       "ExecProcedure", [&](const auto& request, auto& response) -> Status {
         const pb::ProcedureDescription& procedure = request.procedure();
         if (procedure.signature() != "flush-table-proc") {
-          return Error(Code::kUnsupported, "Kasatka does not support the procedure {}", Printable(procedure.signature()));
+          return Error(Code::kUnsupported, "Kasatka does not support the procedure {}",
+                       Printable(procedure.signature()));
         }
         std::vector<std::string> families;
         for (const pb::NameStringPair& pair : procedure.configuration()) {

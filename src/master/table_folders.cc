@@ -86,7 +86,8 @@ Status TableFolders::WriteDescriptor(const TableSchema& schema) {
 }
 
 Status TableFolders::RetireDroppedFamilies(const TableOptions& table, std::span<const RegionInfo> regions) {
-  for (const RegionInfo& region : regions) RETURN_IF_ERROR(RegionDirectory(catalog_.staging(), region).Tidy(table).status());
+  for (const RegionInfo& region : regions)
+    RETURN_IF_ERROR(RegionDirectory(catalog_.staging(), region).Tidy(table).status());
   cleaner_.Wake();
   return {};
 }

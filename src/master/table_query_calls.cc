@@ -14,8 +14,8 @@ struct TableChoice {
 };
 
 const std::shared_ptr<const TableEntry>& MetaEntry() {
-  static const auto entry = std::make_shared<const TableEntry>(
-      TableEntry{.schema = MetaSchema(), .state = TableEntry::State::kEnabled, .regions = {{.info = RegionInfo::Meta()}}});
+  static const auto entry = std::make_shared<const TableEntry>(TableEntry{
+      .schema = MetaSchema(), .state = TableEntry::State::kEnabled, .regions = {{.info = RegionInfo::Meta()}}});
   return entry;
 }
 
@@ -73,12 +73,13 @@ Status ListSchemas(Master& master, const TableChoice& choice, pb::GetTableDescri
 // Adds the calls that list names and schemas by something.
 template <typename Request>
 void AddListings(Master& master, Service& service, const std::string& by, TableChoice (*choose)(const Request&)) {
-  service.Add<Request, pb::GetTableNamesResponse>("ListTableNamesBy" + by, [&master, choose](const auto& request, auto& response) {
-    return ListNames(master, choose(request), response);
-  });
-  service.Add<Request, pb::GetTableDescriptorsResponse>("ListTableDescriptorsBy" + by, [&master, choose](const auto& request, auto& response) {
-    return ListSchemas(master, choose(request), response);
-  });
+  service.Add<Request, pb::GetTableNamesResponse>(
+      "ListTableNamesBy" + by,
+      [&master, choose](const auto& request, auto& response) { return ListNames(master, choose(request), response); });
+  service.Add<Request, pb::GetTableDescriptorsResponse>("ListTableDescriptorsBy" + by,
+                                                        [&master, choose](const auto& request, auto& response) {
+                                                          return ListSchemas(master, choose(request), response);
+                                                        });
 }
 
 }  // namespace
@@ -87,17 +88,20 @@ void AddTableQueryCalls(Master& master, Service& service) {
   service.Add<pb::GetTableDescriptorsRequest, pb::GetTableDescriptorsResponse>(
       "GetTableDescriptors", [&](const auto& request, auto& response) {
         for (const pb::TableName& name : request.table_names()) {
-          if (const auto table = FindTable(master, name); table.ok()) ToProto((*table)->schema, response.add_table_schema());
+          if (const auto table = FindTable(master, name); table.ok())
+            ToProto((*table)->schema, response.add_table_schema());
         }
         return request.table_names().empty() ? ListSchemas(master, ChoiceByPattern(request), response) : Status();
       });
   service.Add<pb::GetTableNamesRequest, pb::GetTableNamesResponse>(
-      "GetTableNames", [&](const auto& request, auto& response) { return ListNames(master, ChoiceByPattern(request), response); });
+      "GetTableNames",
+      [&](const auto& request, auto& response) { return ListNames(master, ChoiceByPattern(request), response); });
   AddListings<pb::DeleteNamespaceRequest>(master, service, "Namespace", [](const auto& request) {
     return TableChoice{.name_space = request.namespacename()};
   });
   AddListings<pb::ListTableNamesByStateRequest>(master, service, "State", [](const auto& request) {
-    return TableChoice{.include_system = false, .state = request.is_enabled() ? TableState::kEnabled : TableState::kDisabled};
+    return TableChoice{.include_system = false,
+                       .state = request.is_enabled() ? TableState::kEnabled : TableState::kDisabled};
   });
 
   service.Add<pb::GetTableStateRequest, pb::GetTableStateResponse>(

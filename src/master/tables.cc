@@ -19,7 +19,8 @@ Status RefuseSystemTable(const TableName& name) {
 
 Status RequireFinished(const TableEntry& table) {
   if (!table.IsUnfinished()) return {};
-  return Error(Code::kIoError, "the last change to {} is not finished; the server's log says why", table.schema.name.name());
+  return Error(Code::kIoError, "the last change to {} is not finished; the server's log says why",
+               table.schema.name.name());
 }
 
 Status SortSplitKeys(std::vector<std::string>& keys) {
@@ -142,6 +143,7 @@ Status Tables::Create(const TableSchema& schema, std::vector<std::string> split_
   RETURN_IF_ERROR(CheckNewSchema(schema, settings_));
   RETURN_IF_ERROR(SortSplitKeys(split_keys));
   TableEntry table{.schema = schema};
+  table.schema.attributes.try_emplace("hbase.store.file-tracker.impl", "DEFAULT");  // As HBase records in each table.
   AddRegions(table, split_keys);
   return Add(table);
 }

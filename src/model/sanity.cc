@@ -30,7 +30,8 @@ Config PropertiesOf(const Schema& schema) {
 Status CheckTable(const Config& properties) {
   AttributeReader in(properties);
   for (const char* key : {"MAX_FILESIZE", "hbase.hregion.max.filesize"}) in.Number(key, 0, 2 * kMiB, INT64_MAX);
-  for (const char* key : {"MEMSTORE_FLUSHSIZE", "hbase.hregion.memstore.flush.size"}) in.Number(key, 0, kMiB, INT64_MAX);
+  for (const char* key : {"MEMSTORE_FLUSHSIZE", "hbase.hregion.memstore.flush.size"})
+    in.Number(key, 0, kMiB, INT64_MAX);
   if (const auto policy = properties.find("SPLIT_POLICY"); policy != properties.end()) {
     const std::string_view name = policy->second;
     const bool known =

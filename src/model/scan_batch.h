@@ -31,10 +31,10 @@ struct ScanBatch {
   enum class End : uint8_t { kFull, kOutOfTime, kRegionExhausted, kEnoughRows };
 
   // HBase limits a reply by what its cells take on Java's heap, and applications size their batches by that.
-  static constexpr size_t kWeightOfCell = 44;
-  size_t weight() const { return cells.size() + (cell_count * kWeightOfCell); }
+  static size_t WeightOf(const Cell& cell) { return (32 + KeyValueLength(cell) + 7) & ~size_t{7}; }
 
   void Add(const Cell& cell, Tags tags) {
+    weight += WeightOf(cell);
     AppendCell(cell, tags, cells);
     ++cell_count;
   }
@@ -47,11 +47,13 @@ struct ScanBatch {
     results.push_back({static_cast<uint32_t>(open_cell_count()), partial});
     closed_cell_count = cell_count;
     closed_bytes = cells.size();
+    closed_weight = weight;
   }
 
   void DropOpenResult() {
     cell_count = closed_cell_count;
     cells.Truncate(closed_bytes);
+    weight = closed_weight;
   }
 
   Buffer cells;  // A cell block.
@@ -64,6 +66,8 @@ struct ScanBatch {
   size_t cell_count = 0;
   size_t closed_cell_count = 0;
   size_t closed_bytes = 0;
+  size_t weight = 0;
+  size_t closed_weight = 0;
 };
 
 }  // namespace kasatka

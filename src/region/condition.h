@@ -21,7 +21,8 @@ struct Condition {
   bool IsMetBy(const Cell* found) const {
     if (!comparison) return found != nullptr;
     // An empty value asks only whether the cell is empty or absent.
-    if (comparison->value.empty()) return (found == nullptr || found->value.empty()) != (comparison->op == CompareOp::kNotEqual);
+    if (comparison->value.empty())
+      return (found == nullptr || found->value.empty()) != (comparison->op == CompareOp::kNotEqual);
     return found != nullptr && Holds(comparison->op, CompareBytes(comparison->value, found->value));
   }
 

@@ -125,7 +125,9 @@ Status EditBuilder::Recall(const Mutation& mutation, uint64_t sequence_id) {
   if (!IsDelta(mutation) || !mutation.return_results || mutation.cells.empty()) return {};
   Snapshot snapshot = Latest();
   snapshot.read_point = std::max(sequence_id, snapshot.view->history_floor);
-  return ReadOneRow(contents_, clock_, std::move(snapshot), QueryOfColumns(SortedDeltas(mutation)), blocking_, Tags::kDrop, results_).status();
+  return ReadOneRow(contents_, clock_, std::move(snapshot), QueryOfColumns(SortedDeltas(mutation)), blocking_,
+                    Tags::kDrop, results_)
+      .status();
 }
 
 void EditBuilder::AddCell(Cell cell, int64_t stamp) {

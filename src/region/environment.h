@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <cstdint>
+#include <functional>
 
 #include "base/clock.h"
 #include "base/random.h"
@@ -22,7 +22,7 @@ struct RegionEnvironment {
   Clock& clock;
   Random& random;
   Nonces& nonces;
-  std::function<void()> on_files_retired;  // The archive may hold files that nothing needs. Must not wait.
+  std::function<void()> on_files_retired;   // The archive may hold files that nothing needs. Must not wait.
   std::atomic<int64_t> memstore_bytes = 0;  // Of all regions, until flushed.
 };
 

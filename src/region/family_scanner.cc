@@ -30,7 +30,8 @@ FamilyScanner::FamilyScanner(size_t index, const FamilyOptions& family, const Qu
       sees_past_markers_(family.keep_deleted_cells != KeepDeletedCells::kFalse),
       has_no_choices_(filter == nullptr && qualifiers.empty() && query.family_offset == 0 && !query.family_limit),
       history_(family, now, query.raw) {
-  if (filter != nullptr && (query.raw || !family.new_version_behavior)) versions_to_judge_ = query.raw ? UINT32_MAX : family.max_versions;
+  if (filter != nullptr && (query.raw || !family.new_version_behavior))
+    versions_to_judge_ = query.raw ? UINT32_MAX : family.max_versions;
 }
 
 Status FamilyScanner::Open(const RegionView& view, CellRange range, RowOrder order, ReadContext& context) {

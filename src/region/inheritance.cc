@@ -10,9 +10,11 @@ namespace kasatka {
 namespace {
 
 // Nothing if the file has none of the heir's rows.
-StatusOr<std::optional<Manifest::File>> Borrow(const RegionInfo& heir, const RegionInfo& holder, const StoreFile& file) {
+StatusOr<std::optional<Manifest::File>> Borrow(const RegionInfo& heir, const RegionInfo& holder,
+                                               const StoreFile& file) {
   const bool has_end = !heir.end_key().empty();
-  if (!file.MayHaveRowFrom(heir.start_key()) || (has_end && !file.MayHaveRowBefore(heir.end_key()))) return std::nullopt;
+  if (!file.MayHaveRowFrom(heir.start_key()) || (has_end && !file.MayHaveRowBefore(heir.end_key())))
+    return std::nullopt;
 
   Manifest::File entry = file.entry();
   const bool cut_at_start = file.MayHaveRowBefore(heir.start_key());
@@ -53,7 +55,8 @@ StatusOr<Manifest> Inherit(FileSystem& fs, const RegionInfo& heir, std::span<con
     for (auto& [age, file] : files) store.files.push_back(std::move(file));
   }
   // A scan keeps its read point across a split. After a merge that would mean nothing among the other's cells.
-  manifest.history_floor = std::min(bequests.size() == 1 ? bequests[0].manifest.history_floor : UINT64_MAX, manifest.sequence_id);
+  manifest.history_floor =
+      std::min(bequests.size() == 1 ? bequests[0].manifest.history_floor : UINT64_MAX, manifest.sequence_id);
   return manifest;
 }
 

@@ -47,7 +47,9 @@ StatusOr<Manifest> Manifest::Decode(std::string_view bytes) {
     return Error(Code::kCorruption, "it does not match its checksum");
   }
 
-  Manifest manifest{.sequence_id = proto.sequence_id(), .highest_stamp = proto.highest_stamp(), .history_floor = proto.history_floor()};
+  Manifest manifest{.sequence_id = proto.sequence_id(),
+                    .highest_stamp = proto.highest_stamp(),
+                    .history_floor = proto.history_floor()};
   for (const pb::ManifestStore& entry : proto.stores()) {
     Store& store = manifest.stores[entry.family()];
     store.flushed_sequence_id = entry.flushed_sequence_id();

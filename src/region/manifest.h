@@ -33,8 +33,8 @@ struct Manifest {
   static StatusOr<Manifest> Decode(std::string_view bytes);
 
   std::map<std::string, Store, std::less<>> stores;
-  uint64_t sequence_id = 0;   // No file holds a later edit,
-  int64_t highest_stamp = 0;  // nor a later timestamp that a server gave.
+  uint64_t sequence_id = 0;    // No file holds a later edit,
+  int64_t highest_stamp = 0;   // nor a later timestamp that a server gave.
   uint64_t history_floor = 0;  // As in RegionView.
 };
 

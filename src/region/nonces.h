@@ -12,7 +12,9 @@
 namespace kasatka {
 
 // A client's name for a write, the same on each retry. It is stored in the log. Zero is none.
-inline uint64_t NonceOf(uint64_t group, uint64_t nonce) { return nonce == 0 ? 0 : (group * 0x9E3779B97F4A7C15) + nonce; }
+inline uint64_t NonceOf(uint64_t group, uint64_t nonce) {
+  return nonce == 0 ? 0 : (group * 0x9E3779B97F4A7C15) + nonce;
+}
 
 // The sequence ids of a server's recent increments and appends, so that a retry is not applied again. Each is kept for
 // as long as a client retries, unless more than about `capacity` follow it. Safe for any number of threads.

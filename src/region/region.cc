@@ -13,7 +13,8 @@ namespace kasatka {
 namespace {
 
 Manifest ManifestOf(const TableOptions& table, const RegionView& view, RegionWriter::Progress progress) {
-  Manifest manifest{.sequence_id = progress.sequence_id, .highest_stamp = progress.stamp, .history_floor = view.history_floor};
+  Manifest manifest{
+      .sequence_id = progress.sequence_id, .highest_stamp = progress.stamp, .history_floor = view.history_floor};
   for (size_t family = 0; family < view.stores.size(); ++family) {
     Manifest::Store& store = manifest.stores[table.families[family].name];
     store.flushed_sequence_id = view.stores[family].flushed_sequence_id;
@@ -171,9 +172,9 @@ Status Region::CompactRun(size_t family, const std::function<FileRun(const Store
 
 Status Region::Load(std::span<const StagedFile> files) {
   // Of equal keys the newer source's stands, so earlier writes must go to files first.
-  RETURN_IF_ERROR(
-      Flush([&](size_t family, const StoreView&) { return std::ranges::count(files, family, &StagedFile::family) > 0; })
-          .status());
+  RETURN_IF_ERROR(Flush([&](size_t family, const StoreView&) {
+                    return std::ranges::count(files, family, &StagedFile::family) > 0;
+                  }).status());
   const MutexLock lock(flush_mu_);
   StoreFiles loaded;
   uint64_t sequence_id = 0;

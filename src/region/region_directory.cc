@@ -35,7 +35,8 @@ Status RegionDirectory::Create(const Manifest& manifest) const {
     FileSystem& fs = staging_.fs();
     pb::RegionInfo info;
     ToProto(region_, &info);
-    for (const auto& [family, store] : manifest.stores) RETURN_IF_ERROR(WriteLinks(fs, JoinPath(folder, family), store));
+    for (const auto& [family, store] : manifest.stores)
+      RETURN_IF_ERROR(WriteLinks(fs, JoinPath(folder, family), store));
     RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, kRegionInfoName), DelimitedWithMagic(info)));
     return WriteFile(fs, JoinPath(folder, kManifestName), manifest.Encode());
   });

@@ -28,8 +28,8 @@ absl::InlinedVector<std::string_view, 2> RowsOf(const AtomicWrite& write) {
 }
 
 // `first_attempt` is the sequence id at which the write has already been applied, or zero.
-Status Build(const AtomicWrite& write, std::span<const int64_t> stamps, uint64_t first_attempt,
-             EditBuilder& builder, bool& conditions_met) {
+Status Build(const AtomicWrite& write, std::span<const int64_t> stamps, uint64_t first_attempt, EditBuilder& builder,
+             bool& conditions_met) {
   if (first_attempt != 0) {
     for (const Mutation& mutation : write.mutations) RETURN_IF_ERROR(builder.Recall(mutation, first_attempt));
     return {};

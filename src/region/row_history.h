@@ -19,12 +19,13 @@ class RowHistory {
  public:
   enum class Hidden : uint8_t { kNo, kThisCell, kRestOfColumn };
 
-  // A raw scan is hidden nothing by the order of writes.
+  // Neither the family's TTL nor the order of writes hides anything from a raw scan.
   RowHistory(const FamilyOptions& family, int64_t now, bool raw = false)
       : now_(now),
-        oldest_unexpired_(family.ttl_millis ? now - *family.ttl_millis : INT64_MIN),
+        oldest_unexpired_(family.ttl_millis && !raw ? now - *family.ttl_millis : INT64_MIN),
         min_versions_(family.min_versions),
-        write_order_(family.new_version_behavior && !raw ? std::make_unique<WriteOrder>(family.max_versions) : nullptr) {}
+        write_order_(family.new_version_behavior && !raw ? std::make_unique<WriteOrder>(family.max_versions)
+                                                         : nullptr) {}
 
   // No cell before this can be read.
   int64_t oldest_readable() const { return min_versions_ == 0 ? oldest_unexpired_ : INT64_MIN; }

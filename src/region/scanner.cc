@@ -159,7 +159,7 @@ Status RegionScanner::Run(const ScanLimits& limits, ScanBatch& batch) {
     }
     if (state_ == State::kBetweenRows || (limits.partial_rows && !needs_whole_rows_)) {
       if (out_of_time_) return end(End::kOutOfTime);
-      if (batch.weight() >= limits.max_weight) return end(End::kFull);
+      if (batch.weight >= limits.max_weight) return end(End::kFull);
     }
     if (batch.results.size() >= limits.max_results) return end(End::kFull);
 
@@ -258,7 +258,7 @@ StatusOr<bool> RegionScanner::ReadFamilies(size_t end, const ScanLimits& limits,
   for (; family_ < end; ++family_) {
     FamilyScanner& family = families_[family_];
     while (const Cell* cell = family.Current()) {
-      if (batch.cell_count >= max_cell_count || batch.weight() >= max_weight) return false;
+      if (batch.cell_count >= max_cell_count || batch.weight >= max_weight) return false;
       if (work_ >= kWorkPerTick) [[unlikely]] {
         RETURN_IF_ERROR(Tick(limits));
         if (out_of_time_ && may_split) return false;

@@ -26,7 +26,9 @@ class WriteOrder {
   bool Hides(const Cell& put);
 
   // Whether every later put of this column is hidden.
-  bool IsColumnFull() const { return column_.rbegin()->second.versions_before.rbegin()->second.size() >= max_versions_; }
+  bool IsColumnFull() const {
+    return column_.rbegin()->second.versions_before.rbegin()->second.size() >= max_versions_;
+  }
 
  private:
   using SequenceId = uint64_t;

@@ -113,7 +113,8 @@ StatusOr<pb::AggregateResponse> FindExtreme(AggregateInput& input, bool largest)
   const auto visit = [&](std::string_view value, bool /*starts_row*/) -> Status {
     ASSIGN_OR_RETURN(auto number, Kind::Read(value));
     if (!number) return {};
-    ASSIGN_OR_RETURN(const bool better, !best ? true : (largest ? Kind::Less(*best, *number) : Kind::Less(*number, *best)));
+    ASSIGN_OR_RETURN(const bool better,
+                     !best ? true : (largest ? Kind::Less(*best, *number) : Kind::Less(*number, *best)));
     if (better) best = std::move(number);
     return {};
   };

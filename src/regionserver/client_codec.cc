@@ -139,7 +139,12 @@ Status DecodedWrite::AddMutation(const pb::MutationProto& proto, uint64_t nonce_
   return {};
 }
 
-Status DecodedWrite::AddCondition(const pb::Condition& proto) {
+Status DecodedWrite::AddCondition(const pb::Condition& proto, Rows rows) {
+  for (const Mutation& mutation : mutations_) {
+    if (rows == Rows::kAny || mutation.row == proto.row()) continue;
+    return Error(Code::kInvalidArgument, "the condition is on the row '{}', but the mutation is of '{}'",
+                 Printable(proto.row()), Printable(mutation.row));
+  }
   Condition& condition = conditions_.emplace_back();
   Query& query = condition.query;
   query.SelectRow(proto.row());
@@ -151,7 +156,8 @@ Status DecodedWrite::AddCondition(const pb::Condition& proto) {
   }
   if (proto.compare_type() == pb::NO_OP) return Error(Code::kInvalidArgument, "a condition cannot compare by NO_OP");
   query.columns.push_back({proto.family(), {proto.qualifier()}});
-  ASSIGN_OR_RETURN(std::string value, ComparandOf({proto.comparator().name(), proto.comparator().serialized_comparator()}));
+  ASSIGN_OR_RETURN(std::string value,
+                   ComparandOf({proto.comparator().name(), proto.comparator().serialized_comparator()}));
   condition.comparison = {.op = static_cast<CompareOp>(proto.compare_type()), .value = std::move(value)};
   return {};
 }

@@ -20,7 +20,10 @@ class DecodedWrite {
  public:
   // Its cells are the next in `cell_block`, which is moved past them, unless they came as messages.
   Status AddMutation(const pb::MutationProto& proto, uint64_t nonce_group, std::string_view& cell_block);
-  Status AddCondition(const pb::Condition& proto);
+
+  // After the mutations. Only MultiRowMutationEndpoint lets them be of other rows.
+  enum class Rows : bool { kSame, kAny };
+  Status AddCondition(const pb::Condition& proto, Rows rows = Rows::kSame);
 
   AtomicWrite View() const { return {.mutations = mutations_, .conditions = conditions_, .nonce = nonce_}; }
 

@@ -43,7 +43,8 @@ Status HandleMutate(const RegionFinder& regions, Call& call) {
   if (request.has_condition()) RETURN_IF_ERROR(write.AddCondition(request.condition()));
   Buffer block;
   pb::Result result;
-  ASSIGN_OR_RETURN(const bool met, RunWrite(regions.server, *hosted, write, call.blocking, call.encoding, block, result));
+  ASSIGN_OR_RETURN(const bool met,
+                   RunWrite(regions.server, *hosted, write, call.blocking, call.encoding, block, result));
 
   const pb::MutationProto::MutationType type = request.mutation().mutate_type();
   if (!met || type == pb::MutationProto::PUT || type == pb::MutationProto::DELETE) {

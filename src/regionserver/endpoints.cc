@@ -22,7 +22,8 @@ Status MutateRows(const RegionFinder& regions, std::string_view region, const pb
   DecodedWrite decoded;
   std::string_view no_cells;
   for (const auto& mutation : request.mutation_request()) RETURN_IF_ERROR(decoded.AddMutation(mutation, 0, no_cells));
-  for (const auto& condition : request.condition()) RETURN_IF_ERROR(decoded.AddCondition(condition));
+  for (const auto& condition : request.condition())
+    RETURN_IF_ERROR(decoded.AddCondition(condition, DecodedWrite::Rows::kAny));
   AtomicWrite write = decoded.View();
   write.nonce = NonceOf(request.nonce_group(), request.nonce());
 

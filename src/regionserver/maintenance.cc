@@ -154,7 +154,8 @@ bool Maintenance::SwitchCompactions(bool on) {
 void Maintenance::QueueCompaction(HostedRegion& hosted, size_t family, Compaction kind) {
   ++hosted.compactions(kind);
   runtime_.compactor.Post([this, hosted = hosted.shared_from_this(), family, kind, queue = compaction_queue_.load()] {
-    const Status status = stopped_ || queue != compaction_queue_ ? Status(Code::kUnavailable) : hosted->region->Compact(family, kind);
+    const Status status =
+        stopped_ || queue != compaction_queue_ ? Status(Code::kUnavailable) : hosted->region->Compact(family, kind);
     if (status.ok()) {
       QueueIfDue(*hosted, family);
     } else if (status.code() != Code::kUnavailable && status.code() != Code::kNotServingRegion) {

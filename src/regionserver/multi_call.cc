@@ -42,7 +42,8 @@ class MultiCall final : public Continuation {
       ASSIGN_OR_RETURN(contents_, regions_.ForReading(actions.region().value(), call.blocking));
       writable_ = regions_.ForWriting(actions.region().value());
     }
-    if (actions.atomic() || actions.has_condition() || request_.has_condition()) return RunAtomically(call, actions, results);
+    if (actions.atomic() || actions.has_condition() || request_.has_condition())
+      return RunAtomically(call, actions, results);
 
     while (action_ < actions.action_size()) {
       const pb::Action& action = actions.action(action_);
@@ -114,9 +115,9 @@ class MultiCall final : public Continuation {
     ASSIGN_OR_RETURN(const bool met,
                      RunWrite(server_, **writable_, write, call.blocking, CellEncoding::kProtobuf, block_, result));
     wrote_ = true;
-    for (const pb::Action& action : actions.action()) {
+    for (int i = 0; i < actions.action_size(); ++i) {
       pb::ResultOrException& outcome = *results.add_resultorexception();
-      outcome.set_index(action.index());
+      outcome.set_index(i);
       outcome.mutable_result()->Swap(&result);
     }
     results.set_processed(met);

@@ -33,7 +33,8 @@ RegionServer::RegionServer(const Runtime& runtime, Options options)
            [this] { maintenance_.AfterNewLogSegment(); }),
       cache_(ShareOf(options_.memory_bytes, settings().block_cache_share)),
       nonces_(runtime.clock, std::clamp(options_.memory_bytes / kMemoryPerNonce, kMinNonces, kMaxNonces)),
-      environment_{runtime.fs, staging_, log_, cache_, runtime.clock, runtime.random, nonces_, options_.on_files_retired},
+      environment_{runtime.fs,    staging_,       log_,    cache_,
+                   runtime.clock, runtime.random, nonces_, options_.on_files_retired},
       maintenance_(runtime, environment_, regions_, settings(),
                    std::max(ShareOf(options_.memory_bytes, settings().memstore_share), kMiB)) {
   regions_.Exchange(Shared<const RegionMap>::Make());

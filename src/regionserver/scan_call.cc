@@ -56,8 +56,7 @@ class ScanCall final : public Continuation {
 
   Status Run(Call& call) override {
     // With no rows asked for, opening still checks the query.
-    Status status =
-        limits_.max_results > 0 || opens_ ? open_->scanner.Fill(limits_, call.blocking, batch_) : Status();
+    Status status = limits_.max_results > 0 || opens_ ? open_->scanner.Fill(limits_, call.blocking, batch_) : Status();
     if (status.code() == Code::kWouldBlock) return status;
     if (!status.ok()) {
       leases_->Forget(open_->id);

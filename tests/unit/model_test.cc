@@ -65,7 +65,7 @@ TEST(TableOptionsTest, RefusesTheUnsupportedByName) {
   EXPECT_ERROR(ParseTable({{"f", {{"IS_MOB", "true"}}}}), Code::kUnsupported, "MOB");
   EXPECT_ERROR(ParseTable({{"f", {{"ENCRYPTION", "AES"}}}}), Code::kUnsupported, "encrypted");
   EXPECT_ERROR(ParseTable({{"f"}}, {{"REGION_REPLICATION", "2"}}), Code::kUnsupported, "region replicas");
-  EXPECT_ERROR(ParseTable({{"f"}}, {{"coprocessor$1", "|Audit|"}}), Code::kUnsupported, "coprocessors (|Audit|)");
+  EXPECT_ERROR(ParseTable({{"f"}}, {{"coprocessor$1", "|Audit|"}}), Code::kUnsupported, "coprocessors (Audit)");
 }
 
 TEST(TableNameTest, IsSafeInPaths) {

@@ -60,12 +60,15 @@ class TestDatabase {
   RegionServer& server() { return database_->region_server(); }
 
   // The table's first region.
-  HostedRegion& hosted() { return *Must(server().Find(Must(master().tables().Find(table()))->regions.at(0).info.name())); }
+  HostedRegion& hosted() {
+    return *Must(server().Find(Must(master().tables().Find(table()))->regions.at(0).info.name()));
+  }
   Region& region() { return *hosted().region; }
 
   HostedRegion& HostOf(const TableName& name, std::string_view row) {
     const std::vector<RegionInfo> regions = Must(master().tables().Find(name))->RegionsIn(RegionEntry::State::kLive);
-    return *Must(server().Find(std::ranges::find_if(regions, [&](const auto& one) { return one.Contains(row); })->name()));
+    return *Must(
+        server().Find(std::ranges::find_if(regions, [&](const auto& one) { return one.Contains(row); })->name()));
   }
 
   // One mutation, which is not yet safe on return.
