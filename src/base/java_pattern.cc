@@ -19,7 +19,6 @@ constexpr std::string_view kNotLineEnd = R"([^\n\r\x85\x{2028}\x{2029}])";
 constexpr std::string_view kAtLineStart = R"((?:(?:\A|(?<=[\n\x85\x{2028}\x{2029}])|(?<=\r)(?!\n))(?!\z)))";
 constexpr std::string_view kAtLineEnd = R"((?=\z|(?<!\r)\n|[\r\x85\x{2028}\x{2029}]))";
 constexpr std::string_view kAtLastLineEnd = R"((?=\z|(?:\r\n|(?<!\r)\n|[\r\x85\x{2028}\x{2029}])\z))";
-constexpr std::string_view kAtWordEdge = R"((?(?<=[\p{L}\p{Nd}_])(?![\p{L}\p{Nd}_])|(?=[\p{L}\p{Nd}_])))";
 
 constexpr std::string_view kFlagLetters = "dixm.su.U";  // By bit.
 constexpr std::string_view kDigits = "0123456789";
@@ -131,7 +130,10 @@ class Translator {
   bool Quantifier() {
     const char first = Peek();
     if (!std::string_view("*+?{").contains(first)) return false;
-    if (!std::exchange(may_repeat_, false)) Complain("there is nothing to repeat");
+    if (!std::exchange(may_repeat_, false)) {
+      if (first != '{') Complain("there is nothing to repeat");
+      out_ += "(?:)";  // Java lets a count repeat nothing, so a{2}{3} is two letters.
+    }
     ++next_;
     out_ += first;
     if (first == '{') {
@@ -217,12 +219,20 @@ class Translator {
     if (Take("^")) return R"(\A)";
     if (Take("$") || Take(R"(\Z)")) return std::string(unix_lines ? R"((?=\n?\z))" : kAtLastLineEnd);
     if (Take(R"(\b{g})")) Refuse(R"(\b{g})");
-    if (Take(R"(\b)")) return std::string(kAtWordEdge);
-    if (Take(R"(\B)")) return fmt::format("(?!{})", kAtWordEdge);
+    if (Take(R"(\b)")) return WordEdge();
+    if (Take(R"(\B)")) return fmt::format("(?!{})", WordEdge());
     for (const char* same : {R"(\A)", R"(\G)", R"(\R)", R"(\X)", R"(\z)"}) {
       if (Take(same)) return same;
     }
     return std::nullopt;
+  }
+
+  // Java's words hold the letters of every script, even where its \w does not.
+  std::string WordEdge() const {
+    const std::string word = Has(java_flag::kUnicodeClasses)
+                                 ? CharacterSet::Shorthand('w', flags_).value_or(CharacterSet()).Source()
+                                 : R"([\p{L}\p{Mn}\p{Nd}_])";
+    return fmt::format("(?(?<={0})(?!{0})|(?={0}))", word);
   }
 
   std::optional<std::string> BackReference() {
