@@ -5,7 +5,6 @@ import static kasatka.support.Cells.get;
 import static kasatka.support.Cells.put;
 import static kasatka.support.Cells.render;
 import static kasatka.support.Cells.scan;
-import static kasatka.support.Cells.text;
 import static kasatka.support.Schemas.family;
 import static kasatka.support.Schemas.schema;
 import static org.junit.Assert.assertArrayEquals;
@@ -95,7 +94,7 @@ public class AdminTest {
   @Test
   public void preSplitRegionsCoverAllRows() throws IOException {
     TableName name = SERVER.create(1, "m", "\\x80", "c").getName();
-    assertEquals(List.of("..c", "c..m", "m..\\x80", "\\x80.."), regionBounds(name));
+    assertEquals(List.of("..c", "c..m", "m..\\x80", "\\x80.."), SERVER.regionBounds(name));
   }
 
   @Test
@@ -147,7 +146,7 @@ public class AdminTest {
       admin.disableTable(name);
       admin.truncateTable(name, keepSplits);
       assertTrue(admin.isTableEnabled(name));
-      assertEquals(keepSplits ? List.of("..m", "m..") : List.of(".."), regionBounds(name));
+      assertEquals(keepSplits ? List.of("..m", "m..") : List.of(".."), SERVER.regionBounds(name));
       assertEquals(List.of(), scan(table, new Scan().setRaw(true)));
       assertEquals(3, admin.getDescriptor(name).getColumnFamily(bytes("f")).getMaxVersions());
     }
@@ -203,9 +202,5 @@ public class AdminTest {
     table.put(List.of(put("a", "f:q", 1, "file"), put("z", "f:q", 1, "file")));
     admin.flush(table.getName());
     table.put(put("b", "g:q", 1, "memory"));
-  }
-
-  private List<String> regionBounds(TableName name) throws IOException {
-    return admin.getRegions(name).stream().map(r -> text(r.getStartKey()) + ".." + text(r.getEndKey())).toList();
   }
 }

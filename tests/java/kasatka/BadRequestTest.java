@@ -4,6 +4,7 @@ import static kasatka.support.Cells.bytes;
 import static kasatka.support.Cells.get;
 import static kasatka.support.Cells.put;
 import static kasatka.support.Cells.scan;
+import static kasatka.support.Errors.assertNames;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
@@ -127,9 +128,5 @@ public class BadRequestTest {
 
   private static void assertUnknownFamily(ThrowingRunnable call) {
     assertNames("absent", assertThrows(NoSuchColumnFamilyException.class, call));
-  }
-
-  private static void assertNames(String cause, IOException error) {
-    assertTrue(error.getMessage(), error.getMessage().contains(cause));
   }
 }

@@ -2,7 +2,6 @@ package kasatka;
 
 import static kasatka.support.Cells.bytes;
 import static kasatka.support.Cells.put;
-import static kasatka.support.Cells.render;
 import static kasatka.support.Cells.rows;
 import static kasatka.support.Cells.scan;
 import static org.junit.Assert.assertEquals;
@@ -101,12 +100,10 @@ public class RestartTest {
 
   private void restart() throws Exception {
     if (signal.equals("TERM")) {
-      SERVER.process().stop();
+      SERVER.restart();
     } else {
-      SERVER.process().kill();
+      SERVER.crashAndRestart();
     }
-    SERVER.process().start();
-    SERVER.reconnect();
   }
 
   private static Table createWithRow() throws IOException {
@@ -116,6 +113,6 @@ public class RestartTest {
   }
 
   private static List<String> allCells(Table table) throws IOException {
-    return render(scan(SERVER.connection().getTable(table.getName()), new Scan().readAllVersions()));
+    return SERVER.everyVersion(table.getName());
   }
 }

@@ -1,5 +1,7 @@
 package kasatka.support;
 
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +21,10 @@ public final class Main extends RunListener {
     List<Class<?>> classes = new ArrayList<>();
     for (String name : names) {
       classes.add(Class.forName("kasatka." + name));
+    }
+    // The client prints the stack of each error that ends a scanner, even of those that it recovers from.
+    if (System.getProperty("peer.log.level").equals("OFF")) {
+      System.setErr(new PrintStream(OutputStream.nullOutputStream()));
     }
     Main tally = new Main();
     JUnitCore junit = new JUnitCore();

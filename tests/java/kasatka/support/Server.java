@@ -1,8 +1,12 @@
 package kasatka.support;
 
+import static kasatka.support.Cells.render;
+import static kasatka.support.Cells.scan;
+import static kasatka.support.Cells.text;
 import static org.junit.Assume.assumeFalse;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,10 +14,12 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.junit.rules.RuleChain;
@@ -26,6 +32,7 @@ import org.junit.runners.model.Statement;
 /** The class rule that gives a test class its server and a connection: a fresh Kasatka, or the running HBase. */
 public final class Server implements TestRule {
   static final Integer HBASE_PORT_OFFSET = Integer.getInteger("kasatka.hbase.offset");
+  private static final String HBASE_ROOT = System.getenv("HBASE_ROOT");
   private static final AtomicLong NEXT_TABLE_ID = new AtomicLong(System.currentTimeMillis());
 
   private final boolean kasatkaOnly;
@@ -120,6 +127,26 @@ public final class Server implements TestRule {
     connection = ConnectionFactory.createConnection(configuration());
   }
 
+  /** Stops Kasatka cleanly, starts it and reconnects. Tables must be opened anew. */
+  public void restart() throws Exception {
+    process.stop();
+    process.start();
+    reconnect();
+  }
+
+  /** The same, but with SIGKILL. */
+  public void crashAndRestart() throws Exception {
+    process.kill();
+    process.start();
+    reconnect();
+  }
+
+  /** Skips the test if the server is an HBase whose folder was not given. */
+  public Path rootFolder() {
+    assumeFalse(isHBase() && HBASE_ROOT == null);
+    return isHBase() ? Path.of(HBASE_ROOT) : process.dataFolder();
+  }
+
   /** Like tables, an admin holds nothing that outlives the connection, so tests need not close it. */
   public Admin admin() throws IOException {
     return connection.getAdmin();
@@ -150,6 +177,28 @@ public final class Server implements TestRule {
     return create(Schemas.twoFamilies(newName(), versions), splitKeys);
   }
 
+  public void drop(TableName table) throws IOException {
+    if (admin().isTableEnabled(table)) {
+      admin().disableTable(table);
+    }
+    admin().deleteTable(table);
+  }
+
+  /** The table's first region. */
+  public HRegionLocation locate(TableName table) throws IOException {
+    return connection.getRegionLocator(table).getRegionLocation(HConstants.EMPTY_START_ROW, true);
+  }
+
+  /** Each region as "start..end". */
+  public List<String> regionBounds(TableName table) throws IOException {
+    return admin().getRegions(table).stream().map(r -> text(r.getStartKey()) + ".." + text(r.getEndKey())).toList();
+  }
+
+  /** All that a scan can see of the table, as text. */
+  public List<String> everyVersion(TableName table) throws IOException {
+    return render(scan(connection.getTable(table), new Scan().readAllVersions()));
+  }
+
   private void runConnected(Statement tests) throws Throwable {
     connection = ConnectionFactory.createConnection(configuration());
     try {
@@ -165,10 +214,7 @@ public final class Server implements TestRule {
   private void dropTables() throws IOException {
     for (TableName table : tables) {
       if (admin().tableExists(table)) {
-        if (admin().isTableEnabled(table)) {
-          admin().disableTable(table);
-        }
-        admin().deleteTable(table);
+        drop(table);
       }
     }
   }

@@ -35,6 +35,7 @@ public final class ServerProcess implements AutoCloseable {
   private final Thread exitHook = new Thread(this::discard);
   private volatile Process process;
 
+  /** Each setting is KEY=VALUE, or an option of the command such as --memory=1G. */
   public ServerProcess(List<String> settings) throws IOException {
     this.settings = settings;
     Runtime.getRuntime().addShutdownHook(exitHook);
@@ -48,7 +49,7 @@ public final class ServerProcess implements AutoCloseable {
   public void start() throws Exception {
     List<String> command = new ArrayList<>(List.of(System.getProperty("kasatka.binary"), "serve",
         "--data", dataFolder().toString(), "--port-offset", Integer.toString(portOffset)));
-    settings.forEach(setting -> command.addAll(List.of("-D", setting)));
+    settings.forEach(setting -> command.addAll(setting.startsWith("--") ? List.of(setting) : List.of("-D", setting)));
     process = new ProcessBuilder(command)
         .redirectOutput(stdout.toFile())
         .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
@@ -82,6 +83,17 @@ public final class ServerProcess implements AutoCloseable {
     return visibleEntries(tableFolder).flatMap(region -> visibleEntries(region.resolve(family))).sorted().toList();
   }
 
+  public long peakResidentBytes() throws IOException {
+    String status = Files.readString(Path.of("/proc/" + process.pid() + "/status"));
+    return 1024 * Long.parseLong(status.replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1"));
+  }
+
+  /** Unlike Files.walk, this does not mind files that vanish meanwhile. */
+  public static Stream<File> filesUnder(File entry) {
+    File[] children = entry.listFiles();
+    return children == null ? Stream.of(entry) : Stream.of(children).flatMap(ServerProcess::filesUnder);
+  }
+
   public String logTail() {
     try {
       List<String> lines = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
@@ -104,7 +116,7 @@ public final class ServerProcess implements AutoCloseable {
     FileUtils.deleteQuietly(folder.toFile());
   }
 
-  private Path dataFolder() {
+  Path dataFolder() {
     return folder.resolve("root");
   }
 
