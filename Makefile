@@ -6,7 +6,7 @@ PORT_OFFSET ?= 0
 BUILD := build/release
 INSTALL := scripts/install-packages
 
-.PHONY: build run test lint format bench clean help
+.PHONY: build run test lint format bench soak clean help
 .NOTPARALLEL:
 
 build: ## Build build/release/kasatka
@@ -38,6 +38,11 @@ bench: ## Measure Kasatka beside HBase; ONLY=NAME picks one benchmark
 	@$(INSTALL) build peer
 	@$(MAKE) --no-print-directory build
 	ONLY="$(ONLY)" bench/run
+
+soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row)
+	@$(INSTALL) build peer
+	@$(MAKE) --no-print-directory build
+	ONLY="$(ONLY)" bench/soak
 
 clean: ## Delete what was built, but no data
 	rm -rf build

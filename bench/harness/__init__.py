@@ -1,4 +1,4 @@
-"""What every part of the benchmark shares: options, servers, clients and reports."""
+"""What every part of the benchmark and of the soak shares: options, servers, clients and reports."""
 
 from pathlib import Path
 
@@ -6,4 +6,4 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 class BenchError(Exception):
-    """Why a part has no figures."""
+    """Why a part has failed."""

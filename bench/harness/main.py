@@ -3,27 +3,29 @@
 import os
 import shutil
 import signal
-import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
+from typing import Generic, TypeVar
 
 from harness import BenchError, report
-from harness.options import Options, parse_options
+from harness.options import ServerOptions
 
 PART_DEADLINE_SECONDS = 19 * 60  # Leaves a minute of the promised 20 for cleaning up.
 
+OptionsT = TypeVar("OptionsT", bound=ServerOptions)
+
 
 @dataclass(frozen=True)
-class Part:
+class Part(Generic[OptionsT]):
     name: str
-    disk_bytes: Callable[[Options], int]
-    run: Callable[[Options, Path], str]  # Given an empty folder, returns its report in Markdown.
+    disk_bytes: Callable[[OptionsT], int]
+    run: Callable[[OptionsT, Path], str]  # Given an empty folder, returns its report in Markdown.
 
 
-def main(parts: list[Part]) -> int:
+def main(parts: list[Part[OptionsT]], parse_options: Callable[[list[str]], OptionsT]) -> int:
     options = parse_options([part.name for part in parts])
     # Both signals become exceptions, so that unwinding ends our processes and deletes our data.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -36,21 +38,21 @@ def main(parts: list[Part]) -> int:
             try:
                 text = _run(part, options)
             except (BenchError, OSError) as error:
-                text = f"No figures: {error}"
+                text = f"Failed: {error}"
                 status = 1
             print(f"\n## {part.name}\n\n{text}", flush=True)
     except BenchError as error:
-        print(f"bench: {error}", file=sys.stderr)
+        report.progress(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
     return status
 
 
-def _select(parts: list[Part], only: str) -> list[Part]:
+def _select(parts: list[Part[OptionsT]], only: str) -> list[Part[OptionsT]]:
     if not only:
         return parts
-    chosen: list[Part] = []
+    chosen: list[Part[OptionsT]] = []
     for name in only.split(","):
         matches = [part for part in parts if f"{part.name}-".startswith(f"{name}-")]
         if not matches:
@@ -59,7 +61,7 @@ def _select(parts: list[Part], only: str) -> list[Part]:
     return chosen
 
 
-def _run(part: Part, options: Options) -> str:
+def _run(part: Part[OptionsT], options: OptionsT) -> str:
     options.data.mkdir(parents=True, exist_ok=True)
     needed, free = part.disk_bytes(options), shutil.disk_usage(options.data).free
     if free < needed:

@@ -34,9 +34,17 @@ class Process:
                 return line
         raise self.failure(f"exited with status {self._child.wait()}")
 
+    def relay(self) -> None:
+        """Prints its stdout until it exits, which it must do with status 0."""
+        assert self._child.stdout
+        for line in self._child.stdout:
+            print(line, end="", flush=True)
+        if self._child.wait() != 0:
+            raise self.failure(f"exited with status {self._child.returncode}")
+
     def wait_for_log(self, text: str) -> None:
         while text not in self._log.read_text(errors="replace"):
-            self._check_alive()
+            self.check_alive()
             time.sleep(0.02)
 
     def terminate(self) -> int:
@@ -45,7 +53,7 @@ class Process:
 
     def cpu_seconds(self) -> float:
         """User and system time of all threads, ended ones too."""
-        self._check_alive()
+        self.check_alive()
         after_name = (self._proc / "stat").read_text().rpartition(")")[2].split()
         user_ticks, system_ticks = after_name[11:13]
         return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
@@ -71,12 +79,12 @@ class Process:
         tail = self._log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:]
         return BenchError("\n    ".join([f"{self.name} {what}\n", *tail]))
 
-    def _check_alive(self) -> None:
+    def check_alive(self) -> None:
         if self._child.poll() is not None:
             raise self.failure(f"exited with status {self._child.returncode}")
 
     def _status_bytes(self, field: str) -> int:
-        self._check_alive()
+        self.check_alive()
         status = (self._proc / "status").read_text()
         return 1024 * int(status.partition(f"{field}:")[2].split()[0])
 

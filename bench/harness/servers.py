@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import ROOT, BenchError
-from harness.options import Options
+from harness.options import ServerOptions
 from harness.process import Process, spawn
 
 PEER = str(ROOT / "peer/peer")
@@ -25,7 +25,7 @@ class Server:
 
 
 @contextmanager
-def serve(name: str, options: Options, folder: Path, settings: list[str]) -> Iterator[Server]:
+def serve(name: str, options: ServerOptions, folder: Path, settings: list[str]) -> Iterator[Server]:
     """Yields the server once it is ready. Settings are KEY=VALUE, and the folder may hold an earlier run's data."""
     folder.mkdir(exist_ok=True)
     data, log = str(folder / "root"), folder / "server.log"

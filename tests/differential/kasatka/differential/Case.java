@@ -1,0 +1,108 @@
+package kasatka.differential;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.client.Query;
+
+/** A table and the operations to run on it, in order. */
+final class Case {
+  /** The operations that are not a client's objects. */
+  enum Upkeep { FLUSH, MAJOR_COMPACT }
+
+  final Expression families;
+  final Expression splitKeys;
+  final List<Expression> operations;
+
+  Case(Expression families, Expression splitKeys, List<Expression> operations) {
+    this.families = families;
+    this.splitKeys = splitKeys;
+    this.operations = List.copyOf(operations);
+  }
+
+  static Case generate(long seed, int length) {
+    World world = new World(seed);
+    Filters filters = new Filters(world);
+    Reads reads = new Reads(world, filters);
+    Writes writes = new Writes(world, filters);
+    Expression families = world.schema();
+    Pitfalls pitfalls = new Pitfalls(families, Expression.of(world.splitKeys));
+    int flushEvery = world.pick(60, 150, 400);
+
+    List<Expression> operations = new ArrayList<>();
+    while (operations.size() < length - 1) {
+      world.tick();
+      Expression operation = world.oneIn(flushEvery) ? upkeep(world) : request(world, reads, writes);
+      if (pitfalls.allow(operation)) {
+        operations.add(operation);
+      }
+    }
+    operations.add(Reads.everything());
+    return new Case(families, Expression.of(world.splitKeys), operations);
+  }
+
+  static boolean isRead(Expression operation) {
+    return operation.evaluate() instanceof Query;
+  }
+
+  Expression last() {
+    return operations.get(operations.size() - 1);
+  }
+
+  Case withOperations(List<Expression> others) {
+    return new Case(families, splitKeys, others);
+  }
+
+  /** The cases in which one operation is a step simpler. */
+  List<Case> simplificationsOf(int index) {
+    Pitfalls pitfalls = new Pitfalls(families, splitKeys);
+    return operations.get(index).simplifications().stream().filter(pitfalls::allow).map(simpler -> {
+      List<Expression> changed = new ArrayList<>(operations);
+      changed.set(index, simpler);
+      return withOperations(changed);
+    }).toList();
+  }
+
+  /** The cases in which the table is a step simpler. */
+  List<Case> simplerTables() {
+    return Stream.concat(
+        splitKeys.simplifications().stream().map(simpler -> new Case(families, simpler, operations)),
+        families.simplifications().stream().map(simpler -> new Case(simpler, splitKeys, operations)))
+        .filter(simpler -> !((List<?>) simpler.families.evaluate()).isEmpty())
+        .filter(simpler -> operations.stream().allMatch(new Pitfalls(simpler.families, simpler.splitKeys)::allow))
+        .toList();
+  }
+
+  /** Tells kinds of cases apart: what its schema and its last operation use. */
+  String kind() {
+    return Stream.concat(families.names(), last().names()).distinct().sorted().collect(joining(" "));
+  }
+
+  @Override
+  public String toString() {
+    return "  families " + families + "\n  split at " + splitKeys + "\n"
+        + operations.stream().map(operation -> "  " + operation + "\n").collect(joining());
+  }
+
+  private static Expression upkeep(World world) {
+    return Expression.of(world.oneIn(3) ? Upkeep.MAJOR_COMPACT : Upkeep.FLUSH);
+  }
+
+  private static Expression request(World world, Reads reads, Writes writes) {
+    int dice = world.between(0, 99);
+    if (dice < 35) {
+      return writes.any(world.row());
+    } else if (dice < 65) {
+      return reads.get(world.oneIn(10) ? world.anyRow() : world.row());
+    } else if (dice < 94) {
+      return reads.scan();
+    } else if (dice < 95) {
+      return Reads.everything();
+    }
+    // HBase runs the actions of a batch in an order of its own, so each gets a row to itself.
+    return Expression.of(world.distinctRows().stream().map(row -> world.oneIn(3) ? reads.get(row) : writes.any(row))
+        .toList());
+  }
+}
