@@ -1,12 +1,12 @@
 """Our end of the YCSB client in bench/ycsb: one JVM that runs phase after phase, and so stays warm."""
 
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, BenchError
+from harness import ROOT
+from harness.java import compile_java
 from harness.process import Process, spawn
 from harness.servers import PEER, Server
 
@@ -48,6 +48,13 @@ class YcsbClient:
     def run(self, workload: str, seconds: float) -> Phase:
         return self._phase(f"run {workload} {seconds}")
 
+    def load_events(self) -> None:
+        """Makes the second table, on which features are measured."""
+        self._ask("load-events")
+
+    def run_feature(self, feature: str, size: int, seconds: float) -> Phase:
+        return self._phase(f"feature {feature} {size} {seconds}")
+
     def _phase(self, command: str) -> Phase:
         operations, nanoseconds, p50, p99, p999 = map(int, self._ask(command))
         return Phase(operations, nanoseconds / 1e9, p50 / 1e6, p99 / 1e6, p999 / 1e6)
@@ -58,16 +65,8 @@ class YcsbClient:
 
 
 def compile_client(folder: Path) -> Path:
-    """Returns the folder of its classes. On first use this fetches HBase's jars, so call it before timing HBase."""
-    classes = folder / "classes"
-    sources = sorted(str(source) for source in (ROOT / "bench/ycsb").glob("*.java"))
-    try:
-        classpath = subprocess.check_output([PEER, "classpath"], text=True).strip()
-        warnings = ["-Xlint:all,-path,-classfile", "-Werror"]  # The two exceptions are about HBase's jars.
-        subprocess.check_call(["javac", *warnings, "-proc:none", "-cp", classpath, "-d", str(classes), *sources])
-    except subprocess.CalledProcessError as error:
-        raise BenchError(f"cannot build the YCSB client: {error.cmd[0]} failed") from error
-    return classes
+    """Returns the folder of its classes."""
+    return compile_java(folder / "classes", sorted((ROOT / "bench/ycsb").glob("*.java")))
 
 
 @contextmanager

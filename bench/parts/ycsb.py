@@ -1,28 +1,19 @@
 """YCSB's load and workloads A to F through the stock Java client, on each server in turn."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from harness import report
+from harness.measuring import COLUMNS, LEAD_IN_SHARE, measure
 from harness.options import Options
 from harness.process import Process
-from harness.report import Column
 from harness.servers import serve
 from harness.ycsb_client import DISK_BYTES_PER_ROW, Phase, YcsbClient, compile_client, connect
 
 WARMUP_ROWS = 50_000
 WARMUP_ROUNDS = 2
-LEAD_IN_SHARE = 0.25
-COLUMNS = [
-    Column("Operations/s", 0, more_is_better=True),
-    Column("Server CPU, µs/op", 1),
-    Column("p50, ms", 2),
-    Column("p99, ms", 2),
-    Column("p99.9, ms", 2),
-    Column("Peak memory, MB", 0),
-]
 
 
 def disk_bytes(options: Options) -> int:
@@ -68,23 +59,10 @@ def _measure_all(client: YcsbClient, server: Process, options: Options) -> dict[
         return phase
 
     client.create()
-    results = {"load": _measure("load", load, server)}
+    results = {"load": measure("load", load, server)}
     client.read_all()
     for workload in options.workloads:
         # A new mix of calls makes a JVM compile again.
         client.run(workload, options.seconds * LEAD_IN_SHARE)
-        results[workload] = _measure(workload, partial(client.run, workload, options.seconds), server)
+        results[workload] = measure(workload, partial(client.run, workload, options.seconds), server)
     return results
-
-
-def _measure(name: str, run_phase: Callable[[], Phase], server: Process) -> Sequence[float]:
-    """The CPU window runs from quiet to quiet, so that it holds all the background work of this phase and no other."""
-    server.cpu_seconds_once_quiet()
-    cpu_before = server.cpu_seconds()
-    server.reset_peak_resident()
-    report.progress(f"{server.name} {name}: measuring")
-    phase = run_phase()
-    cpu_us = (server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / phase.operations
-    throughput = phase.operations / phase.seconds
-    report.progress(f"{server.name} {name}: {throughput:,.0f} operations/s, {cpu_us:.1f} µs of CPU each")
-    return throughput, cpu_us, phase.p50_ms, phase.p99_ms, phase.p999_ms, server.peak_resident_bytes() / 2**20

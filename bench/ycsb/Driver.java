@@ -11,9 +11,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
+import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Table;
 import site.ycsb.DB;
 import site.ycsb.workloads.CoreWorkload;
 
@@ -26,19 +27,25 @@ public final class Driver {
   private static final long MAX_LATENCY_NANOS = TimeUnit.HOURS.toNanos(1);
   private static final int SIGNIFICANT_DIGITS = 3;
 
+  private interface Operation {
+    void run(DB db) throws IOException;
+  }
+
+  private final Connection connection;
   private final UserTable table;
   private final int threads;
   private final ExecutorService pool;
 
-  private Driver(UserTable table, int threads) {
-    this.table = table;
+  private Driver(Connection connection, int threads) {
+    this.connection = connection;
+    this.table = new UserTable(connection);
     this.threads = threads;
     this.pool = Executors.newFixedThreadPool(threads);
   }
 
   public static void main(String[] arguments) {
     try {
-      Driver driver = new Driver(new UserTable(ConnectionFactory.createConnection()), Integer.parseInt(arguments[0]));
+      Driver driver = new Driver(ConnectionFactory.createConnection(), Integer.parseInt(arguments[0]));
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
       for (String line = commands.readLine(); line != null; line = commands.readLine()) {
         System.out.println("done " + driver.execute(line.split(" ")));
@@ -58,6 +65,11 @@ public final class Driver {
         return load(Long.parseLong(words[1]));
       case "run":
         return run(Mix.valueOf(words[1]), Double.parseDouble(words[2]));
+      case "load-events":
+        Events.load(connection);
+        return "";
+      case "feature":
+        return run(Feature.valueOf(words[1]), Integer.parseInt(words[2]), Double.parseDouble(words[3]));
       case "create":
         table.create();
         return "";
@@ -83,11 +95,23 @@ public final class Driver {
 
   private String run(Mix mix, double seconds) throws Exception {
     CoreWorkload workload = mix.over(table.rows());
-    long deadline = System.nanoTime() + (long) (seconds * 1e9);
-    return phase(() -> System.nanoTime() - deadline < 0, db -> workload.doTransaction(db, null));
+    return phase(during(seconds), db -> workload.doTransaction(db, null));
   }
 
-  private String phase(BooleanSupplier more, Consumer<DB> operation) throws Exception {
+  private String run(Feature feature, int size, double seconds) throws Exception {
+    return phase(during(seconds), db -> {
+      try (Table events = connection.getTable(Events.NAME)) {
+        feature.run(events, size);
+      }
+    });
+  }
+
+  private static BooleanSupplier during(double seconds) {
+    long deadline = System.nanoTime() + (long) (seconds * 1e9);
+    return () -> System.nanoTime() - deadline < 0;
+  }
+
+  private String phase(BooleanSupplier more, Operation operation) throws Exception {
     CompletionService<Histogram> workers = new ExecutorCompletionService<>(pool);
     long start = System.nanoTime();
     for (int i = 0; i < threads; i++) {
@@ -101,12 +125,12 @@ public final class Driver {
         + all.getValueAtPercentile(99) + " " + all.getValueAtPercentile(99.9);
   }
 
-  private Histogram work(BooleanSupplier more, Consumer<DB> operation) throws IOException {
+  private Histogram work(BooleanSupplier more, Operation operation) throws IOException {
     Histogram latencies = new Histogram(MAX_LATENCY_NANOS, SIGNIFICANT_DIGITS);
     try (Binding binding = new Binding(table)) {
       while (more.getAsBoolean()) {
         long start = System.nanoTime();
-        operation.accept(binding);
+        operation.run(binding);
         latencies.recordValue(System.nanoTime() - start);
       }
     }

@@ -3,10 +3,12 @@ package kasatka.bench;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -21,6 +23,7 @@ final class UserTable {
   private static final TableName NAME = TableName.valueOf(CoreWorkload.TABLENAME_PROPERTY_DEFAULT);
   // A key is "user" and a hash in decimal, so these make four regions of about one size.
   private static final byte[][] SPLIT_KEYS = Bytes.toByteArrays(new String[] {"user3", "user5", "user7"});
+  private static final long FLUSH_POLL_MILLIS = 250;
 
   private final Connection connection;
   private final LongAdder rows = new LongAdder();
@@ -53,9 +56,21 @@ final class UserTable {
     }
   }
 
-  void flush() throws IOException {
+  void flush() throws IOException, InterruptedException {
+    flush(connection, NAME);
+  }
+
+  /** Region by region, since HBase's procedure for a whole table may never end if it meets a flush under way. */
+  static void flush(Connection connection, TableName table) throws IOException, InterruptedException {
     try (Admin admin = connection.getAdmin()) {
-      admin.flush(NAME);
+      ServerName server = admin.getRegionServers().iterator().next();
+      for (RegionInfo region : admin.getRegions(table)) {
+        admin.flushRegion(region.getRegionName());
+      }
+      while (admin.getRegionMetrics(server, table).stream().anyMatch(region -> region.getMemStoreSize().get() > 0)) {
+        Thread.sleep(FLUSH_POLL_MILLIS);
+        admin.flushRegionServer(server);
+      }
     }
   }
 

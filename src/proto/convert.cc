@@ -81,13 +81,13 @@ void ToProto(const RegionInfo& region, pb::RegionSpecifier* out) {
 }
 
 void ToProto(const RegionLoad& load, pb::RegionLoad* out) {
-  // Spark skips a region whose size is zero, so anything at all counts as one.
+  // Spark skips a region whose files have a size of zero, so anything at all counts as one.
   const auto megabytes = [](uint64_t bytes) { return bytes == 0 ? 0 : std::max<uint32_t>(bytes / kMiB, 1); };
   ToProto(load.region, out->mutable_region_specifier());
   out->set_stores(load.stores);
   out->set_storefiles(load.files);
   out->set_store_uncompressed_size_mb(megabytes(load.file_bytes));
-  out->set_storefile_size_mb(megabytes(load.file_bytes));
+  out->set_storefile_size_mb(megabytes(std::max<uint64_t>(load.file_bytes, load.memstore_bytes > 0 ? 1 : 0)));
   out->set_mem_store_size_mb(megabytes(load.memstore_bytes));
   out->set_region_size_mb(megabytes(load.file_bytes + load.memstore_bytes));
   out->set_complete_sequence_id(load.flushed_sequence_id);

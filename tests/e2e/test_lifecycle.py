@@ -87,11 +87,32 @@ def test_bad_option(unstarted: Server, options: list[str], cause: str) -> None:
 def test_conf_file_is_checked_and_an_option_overrides_it(unstarted: Server, tmp_path: Path) -> None:
     conf = tmp_path / "hbase-site.xml"
     assert str(conf) in unstarted.refusal("--conf", conf)
-    conf.write_text("<configuration><property>")
-    assert f"{conf} is not well-formed" in unstarted.refusal("--conf", conf)
+    assert "is a directory" in unstarted.refusal("--conf", tmp_path)
+    conf.write_text("<configuration>\n<property>\n</configuration>")
+    assert f"{conf}, line 3: not well-formed" in unstarted.refusal("--conf", conf)
+    conf.write_text("<configuration>\n<property><name>hbase.wal.hsync</name><vaule/></property></configuration>")
+    assert "line 2: a <property> has no part <vaule>" in unstarted.refusal("--conf", conf)
+    conf.write_text(
+        '<configuration><property name="hbase.wal.hsync"><value> per<!---->haps </value></property></configuration>'
+    )
+    assert "hbase.wal.hsync is 'perhaps'" in unstarted.refusal("--conf", conf)
     conf.write_text('<configuration><property name="hbase.wal.hsync" value="perhaps"/></configuration>')
     assert "hbase.wal.hsync is 'perhaps'" in unstarted.refusal("--conf", conf)
     unstarted.start("-D", "hbase.wal.hsync=true", "--conf", conf)
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        (["--dat", "x"], "--dat"),
+        (["--memory", "900T"], "at most"),
+        (["-D", "hfile.block.cache.size=0.9"], "add up to more than 1"),
+        (["-D", "hbase.rpc.protection=privacy"], "hbase.rpc.protection"),
+        (["-D", "hbase.coprocessor.region.classes=org.example.Audit"], "org.example.Audit"),
+    ],
+)
+def test_what_cannot_be_honoured_is_named(unstarted: Server, options: list[str], named: str) -> None:
+    assert named in unstarted.refusal(*options)
 
 
 def test_open_address_needs_insecure(unstarted: Server) -> None:

@@ -415,3 +415,16 @@ def test_shell_outlives_a_restart_of_the_server(server: Server, terminal: Termin
     terminal.type("get 't', 'r'\n")
     server.start()
     assert "value=kept" in terminal.expect(r"\n" + PROMPT)
+
+
+def test_a_script_in_utf16_is_named_as_such(server: Server, tmp_path: Path) -> None:
+    script = tmp_path / "script.rb"
+    script.write_text("list\n", encoding="utf-16")
+    done = subprocess.run(command_line(server, "-n", script), capture_output=True, timeout=TIMEOUT_SECONDS)
+    assert (done.returncode, b"save it as UTF-8" in done.stdout) == (1, True)
+
+
+def test_output_that_is_lost_fails_the_script(server: Server) -> None:
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command_line(server, "-n"), input=b"list\n", stdout=full, timeout=TIMEOUT_SECONDS)
+    assert done.returncode == 1
