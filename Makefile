@@ -17,13 +17,14 @@ build: ## Build build/release/kasatka
 run: build ## Serve the folder DATA (default: data) and, on a terminal, open the shell; PORT_OFFSET=N moves the ports
 	@exec scripts/serve-with-shell $(BUILD)/kasatka "$(DATA)" build/serve.log "$(PORT_OFFSET)"
 
-test: ## Run the unit tests, the end-to-end tests and the tests with HBase's Java client
+test: ## Run the unit and end-to-end tests, those with HBase's Java client, and HBase's own
 	@$(INSTALL) build unit e2e peer
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD)
 	$(BUILD)/tests/unit/kasatka_tests --gtest_brief=1
 	/usr/bin/python3 -m pytest
 	tests/java/run
+	tests/hbase/run
 
 lint: ## Check the format, the lint and the structure of every source
 	@$(INSTALL) build unit format lint

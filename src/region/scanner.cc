@@ -10,6 +10,10 @@ constexpr size_t kWorkOfCell = 128;
 constexpr size_t kWorkPerTick = 256 * kKiB;
 constexpr size_t kMaxTicksOnEventLoop = 4;
 
+// What a filter costs is unknown, as with a regular expression, so its work is timed instead.
+constexpr size_t kFilteredCellsPerLook = 16;
+constexpr Milliseconds kFilteringPerTick{1};
+
 // Sorts the families and their qualifiers. If a family is named twice, the last stands, as in HBase.
 void Normalize(std::vector<FamilyColumns>& columns) {
   if (columns.size() > 1) {
@@ -179,7 +183,14 @@ Status RegionScanner::Run(const ScanLimits& limits, ScanBatch& batch) {
   }
 }
 
+void RegionScanner::TimeFilter() {
+  const Instant now = clock_.Now();
+  if (!filtering_since_) filtering_since_ = now;
+  if (now - *filtering_since_ >= kFilteringPerTick) work_ = kWorkPerTick;
+}
+
 Status RegionScanner::Tick(const ScanLimits& limits) {
+  filtering_since_.reset();
   work_ = 0;
   RETURN_IF_ERROR(filter_failure_);
   if (context_.blocking == Blocking::kForbidden && ++ticks_ >= kMaxTicksOnEventLoop) return WouldBlock();
@@ -263,7 +274,10 @@ StatusOr<bool> RegionScanner::ReadFamilies(size_t end, const ScanLimits& limits,
         RETURN_IF_ERROR(Tick(limits));
         if (out_of_time_ && may_split) return false;
       }
-      if (IsFilterDone()) return true;
+      if (filter_) {
+        if (filter_->IsDone()) return true;
+        if (++filtered_cells_ % kFilteredCellsPerLook == 0) TimeFilter();
+      }
       work_ += kWorkOfCell;
       const Verdict verdict = family.Judge(*cell);
       if (Includes(verdict) && !row_excluded_) {

@@ -47,6 +47,7 @@ class RegionScanner {
   Status Open();
   Status CatchUp();
   Status Run(const ScanLimits& limits, ScanBatch& batch);
+  void TimeFilter();
   Status Tick(const ScanLimits& limits);
 
   std::string_view UpcomingRow();
@@ -85,6 +86,8 @@ class RegionScanner {
 
   size_t work_ = 0;  // Since the last Tick().
   size_t ticks_ = 0;
+  size_t filtered_cells_ = 0;
+  std::optional<Instant> filtering_since_;
   bool out_of_time_ = false;
 };
 
