@@ -12,8 +12,8 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * The table on which features are measured, in one region. Row N has the number N, one of a hundred kinds, and a body in
- * a second family. One more row, after those, is wide.
+ * The table on which features are measured, in one region. Row N has the number N, one of a hundred kinds, and a body
+ * in a second family. One more row, after those, is wide.
  */
 final class Events {
   static final TableName NAME = TableName.valueOf("events");

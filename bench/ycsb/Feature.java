@@ -54,7 +54,8 @@ enum Feature {
     return count(table, rows(first, size).addFamily(DATA).addFamily(BODIES).setFilter(filter)) == size / KINDS;
   }),
   REGEX_FILTER((table, first, size) -> count(table, rows(first, size).addColumn(DATA, KIND)
-      .setFilter(new ValueFilter(CompareOperator.EQUAL, new RegexStringComparator("^k\\w+-42-.*t$")))) == size / KINDS),
+      .setFilter(new ValueFilter(CompareOperator.EQUAL, new RegexStringComparator("^k\\w+-42-.*t$"))))
+      == size / KINDS),
   FUZZY_ROW_FILTER((table, first, size) -> {
     byte[] anyButLastTwo = {0, 1, 1, 1, 1, 1, 1, 0, 0};
     FuzzyRowFilter filter = new FuzzyRowFilter(List.of(new Pair<>(key(first), anyButLastTwo)));
@@ -62,14 +63,16 @@ enum Feature {
   }),
   WIDE_ROW_SLICE((table, first, size) -> {
     byte[] from = Bytes.toBytes(first % (Events.WIDE_COLUMNS - size));
-    FilterList slice = new FilterList(new ColumnRangeFilter(from, true, null, false), new ColumnPaginationFilter(size, from));
+    FilterList slice =
+        new FilterList(new ColumnRangeFilter(from, true, null, false), new ColumnPaginationFilter(size, from));
     return table.get(new Get(Events.WIDE_ROW).addFamily(DATA).setFilter(slice)).size() == size;
   }),
   AGGREGATE_SUM((table, first, size) -> new AggregationClient()
       .sum(table, new LongColumnInterpreter(), rows(first, size).addColumn(DATA, NUMBER))
       == (2L * first + size - 1) * size / 2),
   INCREMENT((table, first, size) -> table.incrementColumnValue(key(first), SCRATCH, NUMBER, 1) > 0),
-  APPEND((table, first, size) -> table.append(new Append(key(first)).addColumn(SCRATCH, KIND, kind(first))).size() == 1),
+  APPEND((table, first, size) ->
+      table.append(new Append(key(first)).addColumn(SCRATCH, KIND, kind(first))).size() == 1),
   CHECK_AND_PUT((table, first, size) -> table.checkAndMutate(
       CheckAndMutate.newBuilder(key(first)).ifEquals(DATA, KIND, kind(first)).build(note(first))).isSuccess()),
   ROW_MUTATIONS((table, first, size) -> table.mutateRow(
