@@ -19,7 +19,7 @@ def parse_options(part_names: list[str]) -> Options:
     add = parser.add_argument
     add("--seed", type=int, default=random.randrange(10**9), help="differential: the seed of the first case")
     add("--operations", type=positive, default=1_000_000, help="differential: how many to compare")
-    add("--differences", type=positive, default=5, help="differential: stop once this many cases differ")
+    add("--differences", type=positive, default=5, help="differential: stop at this many kinds of difference")
     add("--cells", type=positive, default=10_000_000, help="wide-row: the cells in the row")
     parser.set_defaults(hbase_heap="2g")
     return Options(**vars(parser.parse_args()))

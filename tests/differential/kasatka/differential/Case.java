@@ -9,17 +9,19 @@ import org.apache.hadoop.hbase.client.Query;
 
 /** A table and the operations to run on it, in order. */
 final class Case {
-  /** The operations that are not a client's objects. */
-  enum Upkeep { FLUSH, MAJOR_COMPACT }
+  static final Expression FLUSH = Expression.of("flush");
+  static final Expression MAJOR_COMPACT = Expression.of("major compaction");
 
   final Expression families;
   final Expression splitKeys;
   final List<Expression> operations;
+  private final Pitfalls pitfalls;
 
-  Case(Expression families, Expression splitKeys, List<Expression> operations) {
+  private Case(Expression families, Expression splitKeys, List<Expression> operations, Pitfalls pitfalls) {
     this.families = families;
     this.splitKeys = splitKeys;
     this.operations = List.copyOf(operations);
+    this.pitfalls = pitfalls;
   }
 
   static Case generate(long seed, int length) {
@@ -27,20 +29,20 @@ final class Case {
     Filters filters = new Filters(world);
     Reads reads = new Reads(world, filters);
     Writes writes = new Writes(world, filters);
-    Expression families = world.schema();
-    Pitfalls pitfalls = new Pitfalls(families, Expression.of(world.splitKeys));
+    Pitfalls pitfalls = new Pitfalls(world);
     int flushEvery = world.pick(60, 150, 400);
 
     List<Expression> operations = new ArrayList<>();
     while (operations.size() < length - 1) {
       world.tick();
-      Expression operation = world.oneIn(flushEvery) ? upkeep(world) : request(world, reads, writes);
+      Expression operation =
+          world.oneIn(flushEvery) ? world.pick(FLUSH, FLUSH, MAJOR_COMPACT) : request(world, reads, writes);
       if (pitfalls.allow(operation)) {
         operations.add(operation);
       }
     }
     operations.add(Reads.everything());
-    return new Case(families, Expression.of(world.splitKeys), operations);
+    return new Case(world.schema, Expression.of(world.splitKeys), operations, pitfalls);
   }
 
   static boolean isRead(Expression operation) {
@@ -52,42 +54,34 @@ final class Case {
   }
 
   Case withOperations(List<Expression> others) {
-    return new Case(families, splitKeys, others);
+    return new Case(families, splitKeys, others, pitfalls);
   }
 
   /** The cases in which one operation is a step simpler. */
   List<Case> simplificationsOf(int index) {
-    Pitfalls pitfalls = new Pitfalls(families, splitKeys);
-    return operations.get(index).simplifications().stream().filter(pitfalls::allow).map(simpler -> {
-      List<Expression> changed = new ArrayList<>(operations);
-      changed.set(index, simpler);
-      return withOperations(changed);
-    }).toList();
+    Expression operation = operations.get(index);
+    return Stream.concat(operation.items().stream(), operation.simplifications().stream())
+        .filter(pitfalls::allow)
+        .map(simpler -> {
+          List<Expression> changed = new ArrayList<>(operations);
+          changed.set(index, simpler);
+          return withOperations(changed);
+        }).toList();
   }
 
   /** The cases in which the table is a step simpler. */
   List<Case> simplerTables() {
     return Stream.concat(
-        splitKeys.simplifications().stream().map(simpler -> new Case(families, simpler, operations)),
-        families.simplifications().stream().map(simpler -> new Case(simpler, splitKeys, operations)))
-        .filter(simpler -> !((List<?>) simpler.families.evaluate()).isEmpty())
-        .filter(simpler -> operations.stream().allMatch(new Pitfalls(simpler.families, simpler.splitKeys)::allow))
+        splitKeys.simplifications().stream().map(simpler -> new Case(families, simpler, operations, pitfalls)),
+        families.simplifications().stream().filter(simpler -> !simpler.items().isEmpty())
+            .map(simpler -> new Case(simpler, splitKeys, operations, pitfalls)))
         .toList();
-  }
-
-  /** Tells kinds of cases apart: what its schema and its last operation use. */
-  String kind() {
-    return Stream.concat(families.names(), last().names()).distinct().sorted().collect(joining(" "));
   }
 
   @Override
   public String toString() {
     return "  families " + families + "\n  split at " + splitKeys + "\n"
         + operations.stream().map(operation -> "  " + operation + "\n").collect(joining());
-  }
-
-  private static Expression upkeep(World world) {
-    return Expression.of(world.oneIn(3) ? Upkeep.MAJOR_COMPACT : Upkeep.FLUSH);
   }
 
   private static Expression request(World world, Reads reads, Writes writes) {

@@ -115,9 +115,9 @@ final class Expression {
     return simpler;
   }
 
-  /** How many items a list has, and otherwise 1. */
-  int count() {
-    return form == Form.LIST ? parts.size() : 1;
+  /** Empty unless it is a list. */
+  List<Expression> items() {
+    return form == Form.LIST ? parts : List.of();
   }
 
   /** The classes and methods that it uses. */

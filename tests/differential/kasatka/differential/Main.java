@@ -1,9 +1,10 @@
 package kasatka.differential;
 
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import kasatka.support.Workers;
 
 /** Usage: Main HBASE_PORT_OFFSET KASATKA_PORT_OFFSET FIRST_SEED OPERATIONS MAX_DIFFERENCES. */
@@ -13,18 +14,18 @@ public final class Main {
 
   private final Servers servers;
   private final long firstSeed;
-  private final int cases;
+  private final int operations;
   private final int maxDifferences;
   private final AtomicInteger started = new AtomicInteger();
   private final AtomicInteger agreed = new AtomicInteger();
   private final AtomicInteger differed = new AtomicInteger();
-  private final Set<String> kindsReported = new HashSet<>();
+  private final Set<Set<String>> kinds = ConcurrentHashMap.newKeySet();
 
   private Main(Servers servers, long firstSeed, int operations, int maxDifferences) {
     this.servers = servers;
     this.firstSeed = firstSeed;
     this.maxDifferences = maxDifferences;
-    cases = (operations + OPERATIONS_PER_CASE - 1) / OPERATIONS_PER_CASE;
+    this.operations = operations;
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -33,20 +34,19 @@ public final class Main {
         Workers workers = new Workers()) {
       run = new Main(servers, Long.parseLong(arguments[2]), Integer.parseInt(arguments[3]),
           Integer.parseInt(arguments[4]));
-      for (int i = 0; i < THREADS; i++) {
+      for (int i = 0; i < THREADS && i * OPERATIONS_PER_CASE < run.operations; i++) {
         workers.start(run::runCases);
       }
       workers.join();
     }
-    System.out.printf("differential: %,d operations agree, and %d cases differ%n",
-        run.agreed.get(), run.differed.get());
+    System.out.printf("differential: %,d operations agree, and %d of %d cases differ%n",
+        run.agreed.get(), run.differed.get(), run.started.get());
     System.exit(run.differed.get() == 0 ? 0 : 1);
   }
 
   private void runCases() throws Exception {
-    for (int i = started.getAndIncrement(); i < cases && differed.get() < maxDifferences;
-        i = started.getAndIncrement()) {
-      long seed = firstSeed + i;
+    while (agreed.get() + differed.get() * OPERATIONS_PER_CASE < operations && kinds.size() < maxDifferences) {
+      long seed = firstSeed + started.getAndIncrement();
       try {
         runCase(seed);
       } catch (Exception e) {
@@ -57,20 +57,21 @@ public final class Main {
 
   private void runCase(long seed) throws Exception {
     Optional<Difference> found = servers.compare(Case.generate(seed, OPERATIONS_PER_CASE),
-        operation -> agreed.addAndGet(operation.count()));
-    if (found.isPresent() && differed.incrementAndGet() <= maxDifferences) {
-      report(seed, found.get(), Shrinker.shrink(servers, found.get()));
+        operation -> agreed.addAndGet(Math.max(1, operation.items().size())));
+    if (found.isPresent()) {
+      differed.incrementAndGet();
+      System.out.printf("Seed %d differs at operation %d%s%n", seed, found.get().test.operations.size(),
+          explain(found.get()));
     }
   }
 
-  private synchronized void report(long seed, Difference found, Optional<Difference> shrunk) {
-    System.out.printf("Seed %d differs at operation %d", seed, found.test.operations.size());
-    if (shrunk.isEmpty()) {
-      System.out.printf(", but not when its writes are run again:%n  %s%n%s%n", found.test.last(), found.answers());
-    } else if (kindsReported.add(shrunk.get().test.kind())) {
-      System.out.printf(". Shrunk:%n%s%s%n", shrunk.get().test, shrunk.get().answers());
-    } else {
-      System.out.printf(", in a way that is shown above.%n%n");
+  /** Shrinking is slow, so it is done once for each set of classes and methods that a last operation uses. */
+  private String explain(Difference found) throws Exception {
+    if (!kinds.add(found.test.last().names().collect(Collectors.toSet()))) {
+      return ", in a way that another seed shows.\n";
     }
+    return Shrinker.shrink(servers, found)
+        .map(shrunk -> ". Shrunk:\n" + shrunk.test + shrunk.answers())
+        .orElse(", but not when its writes are run again:\n  " + found.test.last() + "\n" + found.answers());
   }
 }

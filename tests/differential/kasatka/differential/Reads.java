@@ -56,7 +56,8 @@ final class Reads {
       query = query.with("setColumnFamilyTimeRange", world.family(), bounds[0], bounds[1]);
     }
     if (world.flip()) {
-      query = query.with("setFilter", filters.any()).withIf(world.oneIn(4), "setLoadColumnFamiliesOnDemand", true);
+      query = query.with("setFilter", filters.any())
+          .withIf(world.flip(), "setLoadColumnFamiliesOnDemand", world.flip());
     }
     return query
         .withIf(world.flip(), "readVersions", world.pick(2, 3, 1000))

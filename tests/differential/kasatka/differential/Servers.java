@@ -2,8 +2,10 @@ package kasatka.differential;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.Connection;
@@ -21,16 +23,19 @@ final class Servers implements AutoCloseable {
 
   /** Runs the case in new tables, as far as the first answers that differ, and tells of each operation that agrees. */
   Optional<Difference> compare(Case test, Consumer<Expression> agreed) throws Exception {
+    // With several blocks in a file HBase steps where it would seek, and then passes over family markers.
     try (Side expected = new Side(hbase, test, true); Side actual = new Side(kasatka, test, false)) {
       for (int i = 0; i < test.operations.size(); i++) {
         Expression operation = test.operations.get(i);
+        if (operation == Case.FLUSH || operation == Case.MAJOR_COMPACT) {
+          keepUp(operation, expected, actual);
+          continue;
+        }
         String expectedAnswer = expected.run(operation);
         String actualAnswer = actual.run(operation);
         if (Answers.isCrash(expectedAnswer)) {
-          // There is nothing to compare with, and after a write the tables may be unlike.
-          if (!Case.isRead(operation)) {
-            break;
-          }
+          // HBase may have left a scanner open, which keeps its compactions from dropping anything.
+          break;
         } else if (expectedAnswer.equals(actualAnswer)) {
           agreed.accept(operation);
         } else {
@@ -46,6 +51,23 @@ final class Servers implements AutoCloseable {
   public void close() throws IOException {
     hbase.close();
     kasatka.close();
+  }
+
+  private static void keepUp(Expression operation, Side expected, Side actual) throws Exception {
+    if (operation == Case.MAJOR_COMPACT) {
+      expected.majorCompact();
+      actual.majorCompact();
+      return;
+    }
+    // HBase's flush drops the markers behind a column's surplus versions, so both servers get those again.
+    Set<Cell> lost = expected.markers();
+    expected.flush();
+    actual.flush();
+    lost.removeAll(expected.markers());
+    if (!lost.isEmpty()) {
+      expected.writeToAFile(lost);
+      actual.writeToAFile(lost);
+    }
   }
 
   /** A read changes nothing, so simpler ones can be tried on the tables as they stand. */
@@ -68,6 +90,8 @@ final class Servers implements AutoCloseable {
     conf.setInt(HConstants.ZOOKEEPER_CLIENT_PORT, HConstants.DEFAULT_ZOOKEEPER_CLIENT_PORT + portOffset);
     conf.setInt(HConstants.HBASE_CLIENT_PAUSE, 3);
     conf.setInt(HConstants.HBASE_CLIENT_RETRIES_NUMBER, 4);
+    conf.setLong(HConstants.HBASE_CLIENT_OPERATION_TIMEOUT, Side.PATIENCE.toMillis());
+    conf.setLong(HConstants.HBASE_CLIENT_SCANNER_TIMEOUT_PERIOD, Side.PATIENCE.toMillis());
     return ConnectionFactory.createConnection(conf);
   }
 }

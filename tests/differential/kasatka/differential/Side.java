@@ -1,12 +1,12 @@
 package kasatka.differential;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
-import kasatka.differential.Case.Upkeep;
 import kasatka.support.Await;
 import kasatka.support.Cells;
 import org.apache.hadoop.hbase.Cell;
@@ -32,17 +32,16 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 
 /** A case's table on one server. */
 final class Side implements AutoCloseable {
+  static final Duration PATIENCE = Duration.ofSeconds(20);
+
   private static final AtomicLong NEXT_TABLE_ID = new AtomicLong(System.currentTimeMillis() * 1000);
   private static final String MORE_FILES_THAN_ANY_CASE_HAS = "1000";
 
   private final TableName name = TableName.valueOf("differential" + NEXT_TABLE_ID.incrementAndGet());
-  private final boolean reference;
   private final Admin admin;
   private final Table table;
 
-  /** The reference is HBase, which is helped round the defects that no choice of operations avoids. */
-  Side(Connection connection, Case setup, boolean reference) throws IOException {
-    this.reference = reference;
+  Side(Connection connection, Case setup, boolean oneBlockPerFile) throws IOException {
     admin = connection.getAdmin();
     TableDescriptorBuilder schema = TableDescriptorBuilder.newBuilder(name)
         .setValue("hbase.table.sanity.checks", "false")
@@ -51,26 +50,50 @@ final class Side implements AutoCloseable {
         .setValue("hbase.hstore.blockingStoreFiles", MORE_FILES_THAN_ANY_CASE_HAS);
     for (Object builder : (List<?>) setup.families.evaluate()) {
       ColumnFamilyDescriptorBuilder family = (ColumnFamilyDescriptorBuilder) builder;
-      // With several blocks HBase steps where it would seek, and then passes over family markers.
-      schema.setColumnFamily((reference ? family.setBlocksize(1 << 20) : family).build());
+      schema.setColumnFamily((oneBlockPerFile ? family.setBlocksize(1 << 20) : family).build());
     }
     admin.createTable(schema.build(), ((List<?>) setup.splitKeys.evaluate()).toArray(byte[][]::new));
     table = connection.getTable(name);
   }
 
   /** The answer as text, or the class of the exception. */
-  String run(Expression operation) throws Exception {
+  String run(Expression operation) throws InterruptedException {
     Object request = operation.evaluate();
-    if (request instanceof Upkeep) {
-      keepUp((Upkeep) request);
-      return "done";
-    }
+    Instant deadline = Instant.now().plus(PATIENCE);
     try {
       return request instanceof Scan ? Answers.ofScan((Scan) request, Cells.scan(table, (Scan) request))
           : Answers.of(send(request));
     } catch (IOException | RuntimeException e) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("a server never answered " + operation, e);
+      }
       return Answers.of(e);
     }
+  }
+
+  /** Region by region, since HBase takes far longer over a whole table. */
+  void flush() throws IOException {
+    for (RegionInfo region : admin.getRegions(name)) {
+      admin.flushRegion(region.getRegionName());
+    }
+  }
+
+  void majorCompact() throws Exception {
+    Await.majorCompaction(admin, name);
+  }
+
+  Set<Cell> markers() throws IOException {
+    Set<Cell> markers = new TreeSet<>(CellComparator.getInstance());
+    Cells.scan(table, new Scan().setRaw(true).readAllVersions())
+        .forEach(row -> row.listCells().stream().filter(CellUtil::isDelete).forEach(markers::add));
+    return markers;
+  }
+
+  void writeToAFile(Set<Cell> markers) throws IOException {
+    for (Cell marker : markers) {
+      table.delete(new Delete(CellUtil.cloneRow(marker)).add(marker));
+    }
+    flush();
   }
 
   @Override
@@ -105,44 +128,5 @@ final class Side implements AutoCloseable {
       return outcomes;
     }
     return outcomes;
-  }
-
-  private void keepUp(Upkeep upkeep) throws Exception {
-    if (upkeep == Upkeep.MAJOR_COMPACT) {
-      Await.majorCompaction(admin, name);
-    } else if (reference) {
-      flushWithoutLosingMarkers();
-    } else {
-      flush();
-    }
-  }
-
-  /** HBase's flush drops the markers that lie behind a column's surplus or deleted versions. This puts them back. */
-  private void flushWithoutLosingMarkers() throws IOException {
-    Set<Cell> lost = markers();
-    flush();
-    lost.removeAll(markers());
-    List<Delete> deletes = new ArrayList<>();
-    for (Cell marker : lost) {
-      deletes.add(new Delete(CellUtil.cloneRow(marker)).add(marker));
-    }
-    if (!deletes.isEmpty()) {
-      table.delete(deletes);
-      flush();
-    }
-  }
-
-  private Set<Cell> markers() throws IOException {
-    Set<Cell> markers = new TreeSet<>(CellComparator.getInstance());
-    Cells.scan(table, new Scan().setRaw(true).readAllVersions())
-        .forEach(row -> row.listCells().stream().filter(CellUtil::isDelete).forEach(markers::add));
-    return markers;
-  }
-
-  /** Region by region, since HBase takes far longer over a whole table. */
-  private void flush() throws IOException {
-    for (RegionInfo region : admin.getRegions(name)) {
-      admin.flushRegion(region.getRegionName());
-    }
   }
 }

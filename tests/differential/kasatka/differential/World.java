@@ -30,7 +30,7 @@ final class World {
       "c", "\\xFF", "\\xFF\\xFF");
   private static final List<String> TWO_BYTE_ROWS = List.of("a\\x00", "aa", "ab", "ac", "a\\xFF", "ba", "bb", "bc",
       "ca", "cb", "\\xFFa", "\\xFF\\xFF");
-  private static final List<String> QUALIFIERS = List.of("", "\\x00", "a", "aa", "ab", "b", "c", "\\xFF");
+  private static final List<String> QUALIFIERS = List.of("\\x00", "a", "aa", "ab", "b", "c", "\\xFF");
   private static final List<String> TEXTS = List.of("", "a", "A", "ab", "aB", "abc", "b", "ba", "\\x00", "a\\x0Ab",
       "\\xC3\\xA9", "\\xFF", "\\x00\\x00\\x00\\x00\\x00\\x00\\x00\\x07");
   private static final List<String> DECIMALS = List.of("0", "1", "1.0", "1.00", "-1.5", "0.25", "3E+2", "300.5",
@@ -39,10 +39,12 @@ final class World {
   final Values values;
   final boolean twoByteRows;
   final boolean newVersions;
+  final boolean emptyQualifier;
   final boolean hasPast;
   final List<byte[]> families;
   final List<byte[]> qualifiers;
   final List<byte[]> splitKeys;
+  final Expression schema; // A list of ColumnFamilyDescriptorBuilder.
   private final Random random;
   private final List<byte[]> possibleRows;
   private final List<byte[]> rows;
@@ -56,10 +58,15 @@ final class World {
     newVersions = oneIn(5);
     hasPast = oneIn(2);
     families = some(bytesOf(List.of("f", "ff", "g")), 1, 3);
-    qualifiers = some(bytesOf(QUALIFIERS), 2, 6);
+    emptyQualifier = !newVersions && oneIn(5);
+    qualifiers = new ArrayList<>(some(bytesOf(QUALIFIERS), 2, 5));
+    if (emptyQualifier) {
+      qualifiers.add(new byte[0]);
+    }
     possibleRows = bytesOf(twoByteRows ? TWO_BYTE_ROWS : ROWS);
     rows = some(possibleRows, 2, 9);
     splitKeys = oneIn(2) ? List.of() : some(possibleRows, 1, 2);
+    schema = Expression.of(families.stream().map(this::describe).toList());
   }
 
   int between(int lowest, int highest) {
@@ -92,11 +99,6 @@ final class World {
 
   <T> List<T> several(int fewest, int most, Supplier<T> maker) {
     return Stream.generate(maker).limit(between(fewest, most)).toList();
-  }
-
-  /** A list of ColumnFamilyDescriptorBuilder. */
-  Expression schema() {
-    return Expression.of(families.stream().map(this::describe).toList());
   }
 
   byte[] row() {
@@ -136,7 +138,7 @@ final class World {
 
   /** A qualifier that may never be written. */
   byte[] anyQualifier() {
-    return oneIn(4) ? Cells.bytes(pickFrom(QUALIFIERS)) : qualifier();
+    return oneIn(4) ? Cells.bytes(oneIn(8) ? "" : pickFrom(QUALIFIERS)) : qualifier();
   }
 
   byte[] value() {
@@ -198,7 +200,7 @@ final class World {
         .withIf(versions > 1, "setMaxVersions", versions)
         .withIf(expires, "setTimeToLive", TTL_SECONDS)
         .withIf(expires && oneIn(2), "setMinVersions", between(1, Math.min(versions, 3)))
-        .withIf(oneIn(3), "setKeepDeletedCells", pick(KeepDeletedCells.TRUE, KeepDeletedCells.TTL))
+        .withIf(!emptyQualifier && oneIn(3), "setKeepDeletedCells", pick(KeepDeletedCells.TRUE, KeepDeletedCells.TTL))
         .withIf(newVersions && !oneIn(4), "setNewVersionBehavior", true)
         .withIf(oneIn(2), "setBlocksize", pick(1, 100, 300));
   }

@@ -54,7 +54,7 @@ final class Writes {
 
   private Expression delete(byte[] row) {
     Expression delete = create(Delete.class, row, world.markerTimestamp());
-    for (int i = world.pick(0, 1, 1, 1, 1, 1, 1, 2, 2, 3); i > 0; i--) {
+    for (int i = Math.min(maxMarkers(), world.pick(0, 1, 1, 1, 1, 1, 1, 2, 2, 3)); i > 0; i--) {
       byte[] family = world.anyFamily();
       int dice = world.between(0, 9);
       if (dice < 4) {
@@ -68,6 +68,11 @@ final class Writes {
       }
     }
     return delete;
+  }
+
+  /** With NEW_VERSION_BEHAVIOR, HBase forgets all but one of the markers that were written together. */
+  private int maxMarkers() {
+    return world.newVersions ? 1 : Integer.MAX_VALUE;
   }
 
   /** The marker takes its timestamp from the cell, so there must be one. */
@@ -103,7 +108,7 @@ final class Writes {
     List<Expression> mutations = new ArrayList<>();
     world.some(world.qualifiers, 0, 2).forEach(qualifier -> mutations.add(delta(row, List.of(qualifier))));
     List<Expression> blind = new ArrayList<>(world.several(1, 2, () -> put(row)));
-    blind.addAll(world.several(0, 2, () -> delete(row)));
+    blind.addAll(world.several(0, Math.min(maxMarkers(), 2), () -> delete(row)));
     mutations.addAll(world.newVersions ? blind : world.some(blind, 1, blind.size()));
     return callStatic(RowMutations.class, "of", mutations);
   }
