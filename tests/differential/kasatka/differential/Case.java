@@ -41,7 +41,7 @@ final class Case {
         operations.add(operation);
       }
     }
-    operations.add(Reads.everything());
+    operations.add(Reads.everything(pitfalls.allow(Reads.everything(true))));
     return new Case(world.schema, Expression.of(world.splitKeys), operations, pitfalls);
   }
 
@@ -93,7 +93,7 @@ final class Case {
     } else if (dice < 94) {
       return reads.scan();
     } else if (dice < 95) {
-      return Reads.everything();
+      return Reads.everything(world.flip());
     }
     // HBase runs the actions of a batch in an order of its own, so each gets a row to itself.
     return Expression.of(world.distinctRows().stream().map(row -> world.oneIn(3) ? reads.get(row) : writes.any(row))

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.KeepDeletedCells;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
@@ -37,6 +39,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class Pitfalls {
   private static final List<String> FIXED_WIDTH_COMPARATORS =
       List.of("LongComparator", "BigDecimalComparator", "BinaryComponentComparator");
+  private static final List<String> TIME_RANGES = List.of("setTimeRange", "setColumnFamilyTimeRange", "timeRange");
   private static final Class<?>[] FILTERS_THAT_REMEMBER_CELLS = {ColumnCountGetFilter.class,
     ColumnPaginationFilter.class, DependentColumnFilter.class, SingleColumnValueFilter.class, SkipFilter.class,
     WhileMatchFilter.class};
@@ -44,29 +47,39 @@ final class Pitfalls {
     MultipleColumnPrefixFilter.class};
 
   private final Map<byte[], ColumnFamilyDescriptor> families = new TreeMap<>(Bytes.BYTES_COMPARATOR);
-  private final boolean hasEmptyQualifier;
+  private final World world;
 
   Pitfalls(World world) {
+    this.world = world;
     for (Object builder : (List<?>) world.schema.evaluate()) {
       ColumnFamilyDescriptor family = ((ColumnFamilyDescriptorBuilder) builder).build();
       families.put(family.getName(), family);
     }
-    hasEmptyQualifier = world.emptyQualifier;
   }
 
   boolean allow(Expression operation) {
     if (operation == Case.MAJOR_COMPACT) {
-      return families.values().stream()
-          .noneMatch(family -> family.isNewVersionBehavior() && family.getKeepDeletedCells() != KeepDeletedCells.FALSE);
+      return !hasOrderedFamily(family -> family.getKeepDeletedCells() != KeepDeletedCells.FALSE);
     }
     try {
-      List<String> names = operation.names().toList();
-      boolean numericOnMarkers = names.contains("setRaw") && !Collections.disjoint(names, FIXED_WIDTH_COMPARATORS);
-      boolean mayHideAnError = names.contains("build") && operation.toString().contains("absent");
-      return !numericOnMarkers && !mayHideAnError && !fallsIn(operation.evaluate());
+      return !mixesBadly(operation) && !fallsIn(operation.evaluate());
     } catch (IllegalArgumentException refusedByTheClient) {
       return false;
     }
+  }
+
+  /** The pitfalls that the names in an operation are enough to show. */
+  private boolean mixesBadly(Expression operation) {
+    Set<String> names = operation.names().collect(Collectors.toSet());
+    boolean hasTimeRange = !Collections.disjoint(names, TIME_RANGES);
+    return names.contains("setRaw") && (!Collections.disjoint(names, FIXED_WIDTH_COMPARATORS)
+            || hasOrderedFamily(family -> family.getTimeToLive() != HConstants.FOREVER))
+        || hasTimeRange && (world.newVersions || names.contains("Scan") && names.contains("WhileMatchFilter"))
+        || names.contains("build") && operation.toString().contains("absent");
+  }
+
+  private boolean hasOrderedFamily(Predicate<ColumnFamilyDescriptor> kind) {
+    return families.values().stream().filter(ColumnFamilyDescriptor::isNewVersionBehavior).anyMatch(kind);
   }
 
   private boolean fallsIn(Object request) {
@@ -88,10 +101,17 @@ final class Pitfalls {
   private boolean isUnsoundAcrossRows(Scan scan) {
     Filter filter = scan.getFilter();
     return scan.getBatch() > 0 && scan.hasFilter() && filter.hasFilterRow()
-        || scan.getBatch() > 0 && scan.getLimit() > 0 && !scan.getAllowPartialResults()
+        || miscountsRows(scan)
         || holds(filter, ColumnCountGetFilter.class)
         || scan.getStartRow().length == 0 && namesColumnsOf(scan, family -> true) && holds(filter, PrefixFilter.class)
-        || scan.isReversed() && (holds(filter, PrefixFilter.class, FuzzyRowFilter.class) || defersAFamily(scan));
+        || scan.isReversed() && (holds(filter, PrefixFilter.class, FuzzyRowFilter.class) || defersAFamily(scan)
+            || holds(filter, FILTERS_THAT_SEEK_COLUMNS) && holds(filter, FILTERS_THAT_REMEMBER_CELLS));
+  }
+
+  private boolean miscountsRows(Scan scan) {
+    boolean inParts = scan.getBatch() > 0 || scan.getMaxResultSize() > 0;
+    return scan.getLimit() > 0
+        && (inParts && !world.splitKeys.isEmpty() || scan.getBatch() > 0 && !scan.getAllowPartialResults());
   }
 
   private static boolean hasSkipOverRowRanges(Scan read) {
@@ -100,9 +120,9 @@ final class Pitfalls {
 
   private boolean jumpsOverCells(Scan read) {
     return read.isRaw() && holds(read.getFilter(), ColumnPaginationFilter.class)
-        || (hasEmptyQualifier || namesColumnsOf(read, ColumnFamilyDescriptor::isNewVersionBehavior))
+        || (world.emptyQualifier || namesColumnsOf(read, ColumnFamilyDescriptor::isNewVersionBehavior))
             && holds(read.getFilter(), FILTERS_THAT_REMEMBER_CELLS)
-        || hasEmptyQualifier && holds(read.getFilter(), FILTERS_THAT_SEEK_COLUMNS)
+        || world.emptyQualifier && holds(read.getFilter(), FILTERS_THAT_SEEK_COLUMNS)
         || !read.isRaw() && all(read.getFilter()).anyMatch(Pitfalls::seeksToTimestamps);
   }
 

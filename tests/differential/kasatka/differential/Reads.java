@@ -17,8 +17,8 @@ final class Reads {
   }
 
   /** Shows all that the table holds. */
-  static Expression everything() {
-    return create(Scan.class).with("setRaw", true).with("readAllVersions");
+  static Expression everything(boolean raw) {
+    return create(Scan.class).withIf(raw, "setRaw", true).with("readAllVersions");
   }
 
   Expression get(byte[] row) {

@@ -196,12 +196,13 @@ final class World {
   private Expression describe(byte[] family) {
     int versions = pick(1, 1, 2, 3, 5, 1000);
     boolean expires = hasPast && oneIn(2);
+    boolean ordered = newVersions && !oneIn(4);
     return callStatic(ColumnFamilyDescriptorBuilder.class, "newBuilder", family)
         .withIf(versions > 1, "setMaxVersions", versions)
         .withIf(expires, "setTimeToLive", TTL_SECONDS)
-        .withIf(expires && oneIn(2), "setMinVersions", between(1, Math.min(versions, 3)))
+        .withIf(expires && !ordered && oneIn(2), "setMinVersions", between(1, Math.min(versions, 3)))
         .withIf(!emptyQualifier && oneIn(3), "setKeepDeletedCells", pick(KeepDeletedCells.TRUE, KeepDeletedCells.TTL))
-        .withIf(newVersions && !oneIn(4), "setNewVersionBehavior", true)
+        .withIf(ordered, "setNewVersionBehavior", true)
         .withIf(oneIn(2), "setBlocksize", pick(1, 100, 300));
   }
 

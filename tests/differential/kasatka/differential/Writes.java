@@ -34,18 +34,18 @@ final class Writes {
     return world.oneIn(5) ? condition(row).call("build", unconditional(row)) : unconditional(row);
   }
 
-  Expression put(byte[] row) {
+  private Expression put(byte[] row) {
     Expression put = create(Put.class, row);
     for (int i = world.pick(1, 1, 2, 3, 6); i > 0; i--) {
       put = put.with("addColumn", world.anyFamily(), world.qualifier(), world.timestamp(), world.value());
     }
-    return put.withIf(world.oneIn(8), "setTTL", world.pick(TTL_THAT_ENDS_IN_1970, TTL_OF_CENTURIES));
+    return put;
   }
 
   private Expression unconditional(byte[] row) {
     int dice = world.between(0, 9);
     if (dice < 5) {
-      return put(row);
+      return put(row).withIf(world.oneIn(8), "setTTL", world.pick(TTL_THAT_ENDS_IN_1970, TTL_OF_CENTURIES));
     } else if (dice < 7) {
       return delete(row);
     }
@@ -100,7 +100,7 @@ final class Writes {
     if (world.hasPast || world.oneIn(5)) {
       delta = delta.call("setTimeRange", World.FUTURE, world.flip() ? Long.MAX_VALUE : world.futureTimestamp());
     }
-    return delta.withIf(world.oneIn(8), "setReturnResults", false).withIf(world.oneIn(10), "setTTL", 1000L);
+    return delta.withIf(world.oneIn(8), "setReturnResults", false).withIf(world.oneIn(10), "setTTL", TTL_OF_CENTURIES);
   }
 
   /** Ordered so that it makes no difference whether each mutation sees those before it. */
