@@ -13,7 +13,7 @@ Master::Master(const Runtime& runtime, const Settings& settings, ServerName name
       reconciler_(runtime, settings, catalog_, cleaner_, server, std::move(dead_logs)),
       tables_(runtime, settings, catalog_, reconciler_, server, name_.start_code),
       regions_(catalog_, tables_, reconciler_, server),
-      snapshots_(runtime, catalog_, tables_, cleaner_) {}
+      snapshots_(runtime, catalog_, tables_, cleaner_, server) {}
 
 Status Master::Start() {
   RETURN_IF_ERROR(catalog_.Open().WithContext("cannot open the catalog"));

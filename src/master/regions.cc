@@ -118,6 +118,8 @@ Status Regions::Merge(std::span<const std::string> names) {
 }
 
 Status Regions::Truncate(std::string_view name) {
+  if (name == RegionInfo::Meta().name())
+    return Error(Code::kInvalidArgument, "Can't truncate region in catalog tables");
   return Change(name, [&](TableEntry& table, RegionEntry& region) -> Status {
     RETURN_IF_ERROR(table.RequireEnabled());
     const RegionInfo old = region.info;

@@ -32,15 +32,22 @@ Status Snapshots::Record(SnapshotInfo& info, const TableEntry& table) {
     info.type = SnapshotInfo::Type::kOfDisabled;
   } else if (info.type != SnapshotInfo::Type::kSkipFlush) {
     info.type = SnapshotInfo::Type::kFlush;
-    RETURN_IF_ERROR(tables_.FlushRegions(table, {}));
+    RETURN_IF_ERROR(table.RequireEnabled());
   }
   SnapshotContents contents{.schema = table.schema};
   const MutexLock lock(cleaner_.hold());
   for (const RegionEntry& region : table.regions) {
-    ASSIGN_OR_RETURN(Manifest manifest, RegionDirectory(catalog_.staging(), region.info).ReadManifest());
+    ASSIGN_OR_RETURN(Manifest manifest, ListFiles(region, info.type));
     contents.regions.push_back({region.info, std::move(manifest)});
   }
   return WriteSnapshot(catalog_.staging(), info, contents);
+}
+
+StatusOr<Manifest> Snapshots::ListFiles(const RegionEntry& region, SnapshotInfo::Type type) {
+  if (type != SnapshotInfo::Type::kFlush || region.unassigned)
+    return RegionDirectory(catalog_.staging(), region.info).ReadManifest();
+  ASSIGN_OR_RETURN(const std::string manifest, server_.FlushAndList(region.info));
+  return Manifest::Decode(manifest);
 }
 
 Status Snapshots::Delete(const std::string& name) { return DeleteIf(name, false); }

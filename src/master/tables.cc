@@ -204,15 +204,13 @@ Status Tables::Alter(const TableName& name, const std::function<Status(TableSche
 
 Status Tables::Flush(const TableName& name, const std::vector<std::string>& families) {
   if (name == TableName::Meta()) return {};  // A view holds nothing of its own.
-  return Read(name, [&](const TableEntry& table) { return FlushRegions(table, families); });
-}
-
-Status Tables::FlushRegions(const TableEntry& table, const std::vector<std::string>& families) {
-  RETURN_IF_ERROR(table.RequireEnabled());
-  for (const RegionEntry& region : table.regions) {
-    if (!region.unassigned) RETURN_IF_ERROR(server_.FlushRegion(region.info, families));
-  }
-  return {};
+  return Read(name, [&](const TableEntry& table) -> Status {
+    RETURN_IF_ERROR(table.RequireEnabled());
+    for (const RegionEntry& region : table.regions) {
+      if (!region.unassigned) RETURN_IF_ERROR(server_.FlushRegion(region.info, families));
+    }
+    return {};
+  });
 }
 
 }  // namespace kasatka

@@ -45,9 +45,6 @@ class Tables {
   // For the regions of one change.
   uint64_t NewRegionId(const TableEntry& table);
 
-  // Needs the table's lock.
-  Status FlushRegions(const TableEntry& table, const std::vector<std::string>& families);
-
   const Settings& settings() const { return settings_; }
 
  private:

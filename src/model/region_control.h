@@ -49,6 +49,9 @@ class RegionControl {
   // No families means all.
   virtual Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) = 0;
 
+  // Flushes it all, and returns an encoded manifest of files that have all of each write or none of it.
+  virtual StatusOr<std::string> FlushAndList(const RegionInfo& region) = 0;
+
   // Readies the region to be split at `row`, or in the middle of its data if that is empty. Returns the row.
   virtual StatusOr<std::string> PrepareSplit(const RegionInfo& region, const std::string& row) = 0;
 

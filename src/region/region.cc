@@ -64,13 +64,27 @@ Region::~Region() { writer_.AddMemStoreBytes(-writer_.memstore_bytes()); }
 
 StatusOr<bool> Region::Flush(const FlushChoice& choice) {
   const MutexLock lock(flush_mu_);
+  return FlushChosen(choice);
+}
+
+StatusOr<Manifest> Region::FlushAndList() {
+  const MutexLock lock(flush_mu_);
+  RETURN_IF_ERROR(FlushChosen({}).status());
+  return ManifestOf(table(), *contents_.View(), {});
+}
+
+StatusOr<bool> Region::FlushChosen(const FlushChoice& choice) {
   std::vector<size_t> families;
+  size_t chosen_bytes = 0;
   Shared<const RegionView> view = contents_.View();
   for (size_t family = 0; family < view->stores.size(); ++family) {
     const StoreView& store = view->stores[family];
-    if (store.MemStoreBytes() > 0 && (!choice || choice(family, store))) families.push_back(family);
+    // With no choice even an empty one is frozen, since a write to several may come first.
+    if (choice && (store.MemStoreBytes() == 0 || !choice(family, store))) continue;
+    families.push_back(family);
+    chosen_bytes += store.MemStoreBytes();
   }
-  if (families.empty()) return false;
+  if (chosen_bytes == 0) return false;
 
   const RegionWriter::Progress progress = writer_.Freeze(families);
   // Else a crash could keep this family's part of an edit and lose the rest.
@@ -83,7 +97,9 @@ StatusOr<bool> Region::Flush(const FlushChoice& choice) {
     const MemStores& all = view->stores[family].memstores;
     const StoreView input{.memstores = {all.begin(), all.end() - 1}};
     flushed_bytes += input.MemStoreBytes();
-    ASSIGN_OR_RETURN(outputs.emplace_back(),
+    outputs.emplace_back();
+    if (input.MemStoreBytes() == 0) continue;
+    ASSIGN_OR_RETURN(outputs.back(),
                      WriteFile(family, input, {.max_sequence_id = progress.sequence_id}, false, oldest_read_point));
   }
 

@@ -42,6 +42,10 @@ class Region {
   // On return, all that the chosen families had taken is in durable files. False if there was nothing.
   StatusOr<bool> Flush(const FlushChoice& choice = {});
 
+  // Flushes every family. The files that it lists have all of each write or none of it, which the manifest may not a
+  // moment later.
+  StatusOr<Manifest> FlushAndList();
+
   // A minor compaction does nothing unless NeedsCompaction().
   Status Compact(size_t family, Compaction kind);
   bool NeedsCompaction(size_t family) const;
@@ -60,6 +64,7 @@ class Region {
  private:
   using ViewChange = std::function<void(RegionView&)>;
 
+  StatusOr<bool> FlushChosen(const FlushChoice& choice) REQUIRES(flush_mu_);
   FileRun ChooseFiles(const StoreFiles& files, size_t family, Compaction kind) const;
   Status CompactRun(size_t family, const std::function<FileRun(const StoreFiles&)>& choose);
   StatusOr<std::shared_ptr<const StoreFile>> AddFile(const StagedFile& staged, std::string name);

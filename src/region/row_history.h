@@ -77,10 +77,10 @@ class RowHistory {
       if (write_order_->IsColumnFull()) return Hidden::kRestOfColumn;
       return write_order_->Hides(put) ? Hidden::kThisCell : Hidden::kNo;
     }
-    if (column_.deleted || put.timestamp <= family_deleted_up_to_) return Hidden::kRestOfColumn;
-    const bool deleted = put.timestamp == column_.deleted_version ||
-                         std::ranges::binary_search(deleted_family_versions_, put.timestamp, std::greater());
-    return deleted ? Hidden::kThisCell : Hidden::kNo;
+    if (put.timestamp <= family_deleted_up_to_) return Hidden::kRestOfColumn;
+    if (std::ranges::binary_search(deleted_family_versions_, put.timestamp, std::greater())) return Hidden::kThisCell;
+    if (column_.deleted) return Hidden::kRestOfColumn;
+    return put.timestamp == column_.deleted_version ? Hidden::kThisCell : Hidden::kNo;
   }
 
   // Counts the cell, if it is a put, among the column's versions.

@@ -161,7 +161,8 @@ Status RegionScanner::Run(const ScanLimits& limits, ScanBatch& batch) {
       state_ = State::kFinished;
       continue;
     }
-    if (state_ == State::kBetweenRows || (limits.partial_rows && !needs_whole_rows_)) {
+    // Cells that were gathered before a stall must first be closed as a result.
+    if (state_ == State::kBetweenRows || (limits.partial_rows && !needs_whole_rows_ && batch.open_cell_count() == 0)) {
       if (out_of_time_) return end(End::kOutOfTime);
       if (batch.weight >= limits.max_weight) return end(End::kFull);
     }

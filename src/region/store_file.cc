@@ -78,7 +78,7 @@ StatusOr<std::shared_ptr<const StoreFile>> StoreFile::Open(FileSystem& fs, Block
     return Error(Code::kCorruption, "{} has {} bytes, but was written with {}", (*opened)->name(), size, entry.size);
   }
 
-  const auto file = std::make_shared<StoreFile>();
+  auto file = std::make_shared<StoreFile>();
   ASSIGN_OR_RETURN(file->reader_, HFileReader::Open(*std::move(opened), cache));
   file->entry_ = std::move(entry);
   file->entry_.size = file->end_offset_ = size;

@@ -95,6 +95,13 @@ Status RegionServer::Load(HostedRegion& hosted, std::span<const StagedFile> file
   return {};
 }
 
+StatusOr<std::string> RegionServer::FlushAndList(const RegionInfo& region) {
+  ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
+  ASSIGN_OR_RETURN(const Manifest manifest, hosted->region->FlushAndList());
+  maintenance_.QueueDueCompactions(*hosted);
+  return manifest.Encode();
+}
+
 StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const std::string& row) {
   ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
   RETURN_IF_ERROR(hosted->region->Flush().status());  // So that closing has little left to do.

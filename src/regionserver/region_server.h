@@ -54,6 +54,7 @@ class RegionServer final : public RegionControl {
                                   std::span<const std::string> dead_logs) override;
   Status CloseRegions(std::span<const RegionInfo> regions) override;
   Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) override;
+  StatusOr<std::string> FlushAndList(const RegionInfo& region) override;
   StatusOr<std::string> PrepareSplit(const RegionInfo& region, const std::string& row) override;
   std::vector<RegionLoad> Loads() const override;
 

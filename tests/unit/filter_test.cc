@@ -26,7 +26,8 @@ struct FilterScanTest : testing::TestWithParam<bool>, TestDatabase {
       const std::vector<std::string> parts = absl::StrSplit(word, absl::ByAnyChar(":@="));
       ASSERT_OK(Write({PutOf(words[0], parts.at(0), parts.at(1), parts.at(3), std::stoll(parts.at(2)))}));
     }
-    if (GetParam()) ASSERT_OK(region().Flush());
+    if (!GetParam()) return;
+    ASSERT_OK(region().Flush());
   }
 
   std::string Answer(std::string_view question) {

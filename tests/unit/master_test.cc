@@ -116,6 +116,23 @@ TEST_F(MasterTest, ADamagedLogKeepsNoNewTableFromOpening) {
   EXPECT_EQ(server().Loads().size(), 1);
 }
 
+TEST_F(MasterTest, ASnapshotHasAllOfAWriteOrNoneOfIt) {
+  ASSERT_OK(Write({PutOf("z", "f", "q", "v", 1)}));
+  // While the second region flushes, the first takes a write and flushes one family of it.
+  const std::string second = RegionPath(HostOf(table(), "z").region->info());
+  bool interfered = false;
+  disk.SetHook([&](FileCall, const std::string& path) {
+    if (!path.starts_with(second) || std::exchange(interfered, true)) return Status();
+    EXPECT_OK(Write({PutOf("s", "f", "q", "v", 1), PutOf("s", "g", "q", "v", 1)}));
+    return server().Flush(hosted(), Lines{"f"}).status();
+  });
+  ASSERT_OK(master().snapshots().Take({.name = "s", .table = table()}));
+  ASSERT_TRUE(interfered);
+  const TableName clone = Must(TableName::Parse("clone"));
+  ASSERT_OK(master().snapshots().Restore("s", clone));
+  EXPECT_THAT(ScanTable(clone), ElementsAre("r f:q@1=v", "z f:q@1=v"));
+}
+
 TEST_F(MasterTest, ASnapshotThatLacksAFileReplacesNothing) {
   ASSERT_OK(master().snapshots().Take({.name = "s", .table = table()}));
   const std::string file = region().contents().View()->stores[0].files.at(0)->reader().name();

@@ -99,6 +99,7 @@ class TestDatabase {
     Status status = scanner.Fill(limits, Blocking::kForbidden, batch);
     if (status.code() == Code::kWouldBlock) status = scanner.Fill(limits, Blocking::kAllowed, batch);
     EXPECT_OK(status);
+    EXPECT_EQ(batch.open_cell_count(), 0) << "cells that are in no result";
     for (const Cell& cell : Cells(batch.cells.view())) lines.push_back(Render(cell, stamped));
     scanner.PinHistory();
     return status.ok() && batch.end == ScanBatch::End::kFull;
