@@ -16,6 +16,8 @@ import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kasatka.support.WireFacts;
+import org.apache.hadoop.hbase.protobuf.generated.AggregateProtos;
+import org.apache.hadoop.hbase.protobuf.generated.MultiRowMutationProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import org.apache.hbase.thirdparty.com.google.protobuf.DescriptorProtos.FileDescriptorSet;
@@ -49,6 +51,12 @@ public class ProtoTest {
       }
     }
     files.removeIf(file -> !file.getPackage().equals("hbase.pb"));
+    // The endpoints are compiled against another protobuf.
+    for (var endpoint : List.of(AggregateProtos.getDescriptor(), MultiRowMutationProtos.getDescriptor())) {
+      FileDescriptorProto.Builder file = FileDescriptorProto.parseFrom(endpoint.toProto().toByteArray()).toBuilder();
+      file.clearDependency().addDependency(ClientProtos.getDescriptor().getName());
+      files.add(FileDescriptor.buildFrom(file.build(), new FileDescriptor[] {ClientProtos.getDescriptor()}, true));
+    }
     hbase = new WireFacts(files);
   }
 
