@@ -17,6 +17,7 @@ import java.util.List;
 import kasatka.support.Schemas;
 import kasatka.support.Server;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
@@ -51,8 +52,11 @@ public class DifferentialFindsTest {
     table.put(List.of(put("a", "g:q", 1, "v"), put("b", "g:q", 1, "v")));
     SERVER.admin().flush(table.getName());
     table.put(put("a", "f:q", 1, "v"));
-    evictFromThePageCache(SERVER.process().storeFiles(table.getName(), "g").get(0));
-    assertEquals(List.of("a/f:q@1=v", "a/g:q@1=v", "b/g:q@1=v"), render(scan(table, new Scan().setMaxResultSize(1))));
+    try (ResultScanner scanner = table.getScanner(new Scan().setMaxResultSize(1).setAllowPartialResults(true))) {
+      assertEquals(List.of("a/f:q@1=v"), render(scanner.next()));
+      evictFromThePageCache(SERVER.process().storeFiles(table.getName(), "g").get(0));
+      assertEquals(List.of("a/g:q@1=v", "b/g:q@1=v"), render(List.of(scanner.next(3))));
+    }
   }
 
   @Test

@@ -101,17 +101,11 @@ final class Pitfalls {
   private boolean isUnsoundAcrossRows(Scan scan) {
     Filter filter = scan.getFilter();
     return scan.getBatch() > 0 && scan.hasFilter() && filter.hasFilterRow()
-        || miscountsRows(scan)
+        || scan.getLimit() > 0 && (scan.getBatch() > 0 || scan.getMaxResultSize() > 0)
         || holds(filter, ColumnCountGetFilter.class)
         || scan.getStartRow().length == 0 && namesColumnsOf(scan, family -> true) && holds(filter, PrefixFilter.class)
         || scan.isReversed() && (holds(filter, PrefixFilter.class, FuzzyRowFilter.class) || defersAFamily(scan)
             || holds(filter, FILTERS_THAT_SEEK_COLUMNS) && holds(filter, FILTERS_THAT_REMEMBER_CELLS));
-  }
-
-  private boolean miscountsRows(Scan scan) {
-    boolean inParts = scan.getBatch() > 0 || scan.getMaxResultSize() > 0;
-    return scan.getLimit() > 0
-        && (inParts && !world.splitKeys.isEmpty() || scan.getBatch() > 0 && !scan.getAllowPartialResults());
   }
 
   private static boolean hasSkipOverRowRanges(Scan read) {
