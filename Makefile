@@ -17,7 +17,7 @@ build: ## Build build/release/kasatka
 run: build ## Serve the folder DATA (default: data) and, on a terminal, open the shell; PORT_OFFSET=N moves the ports
 	@exec scripts/serve-with-shell $(BUILD)/kasatka "$(DATA)" build/serve.log "$(PORT_OFFSET)"
 
-test: ## Run the unit and end-to-end tests, those with HBase's Java client, and HBase's own
+test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBase's own, and a comparison with HBase
 	@$(INSTALL) build unit e2e peer
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD)
@@ -25,6 +25,7 @@ test: ## Run the unit and end-to-end tests, those with HBase's Java client, and 
 	/usr/bin/python3 -m pytest
 	tests/java/run
 	tests/hbase/run
+	tests/differential/run
 
 lint: ## Check the format, the lint and the structure of every source
 	@$(INSTALL) build unit format lint

@@ -26,12 +26,22 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.filter.BinaryComparator;
 import org.apache.hadoop.hbase.filter.ColumnCountGetFilter;
 import org.apache.hadoop.hbase.filter.ColumnPaginationFilter;
 import org.apache.hadoop.hbase.filter.ColumnPrefixFilter;
+import org.apache.hadoop.hbase.filter.DependentColumnFilter;
+import org.apache.hadoop.hbase.filter.Filter;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FuzzyRowFilter;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter.RowRange;
+import org.apache.hadoop.hbase.filter.RowFilter;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.apache.hadoop.hbase.filter.TimestampsFilter;
+import org.apache.hadoop.hbase.filter.WhileMatchFilter;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
+import org.apache.hadoop.hbase.util.Pair;
 import org.junit.ClassRule;
 import org.junit.Rule;
 import org.junit.Test;
@@ -112,6 +122,15 @@ public class HBaseDefectTest {
   }
 
   @Test
+  public void newVersionBehaviorDoesNotCountACellThatWasReplacedBesideAMarker() throws IOException {
+    Table table = create(family("f").setMaxVersions(2).setNewVersionBehavior(true));
+    table.put(put("r", "f:q", 1, "old"));
+    table.put(put("r", "f:q", 2, "replaced"));
+    table.mutateRow(RowMutations.of(List.of(put("r", "f:q", 2, "new"), new Delete(ROW).addFamilyVersion(F, 9))));
+    assertEquals(List.of("new", "old"), values(table.get(get("r").readAllVersions())));
+  }
+
+  @Test
   public void compactionWithNewVersionBehaviorDoesNotCountAKeptMarkerAsAVersion() throws Exception {
     Table table = create(family("f").setNewVersionBehavior(true).setKeepDeletedCells(KeepDeletedCells.TRUE));
     table.put(put("r", "f:q", 1, "never deleted"));
@@ -153,6 +172,43 @@ public class HBaseDefectTest {
     Table table = create(family("f"));
     assertThrows(NoSuchColumnFamilyException.class, () -> table.checkAndMutate(
         CheckAndMutate.newBuilder(ROW).ifEquals(F, Q, bytes("not so")).build(put("r", "absent:q", "v"))));
+  }
+
+  @Test
+  public void reversedScanFindsEveryRangeBesideAnEndlessOne() throws IOException {
+    Table table = create(family("f"));
+    table.put(List.of(put("b", "f:q", "v"), put("m", "f:q", "v"), put("y", "f:q", "v")));
+    Filter ends =
+        new MultiRowRangeFilter(List.of(new RowRange("", false, "c", true), new RowRange("x", true, "", true)));
+    assertEquals(List.of("y", "b"), rows(scan(table, new Scan().setReversed(true).setFilter(ends))));
+  }
+
+  @Test
+  public void whileMatchFilterSeesOnlyRowsThatExist() throws IOException {
+    Table table = create(family("f"));
+    table.put(put("z", "f:other", "v"));
+    SERVER.admin().flush(table.getName());
+    table.put(put("r", "f:q", "v"));
+    Filter afterA = new WhileMatchFilter(new RowFilter(CompareOperator.GREATER, new BinaryComparator(bytes("a"))));
+    assertEquals(List.of("r"), rows(scan(table, new Scan().addColumn(F, Q).setFilter(afterA))));
+  }
+
+  @Test
+  public void twoFuzzyFiltersWorkUnderASizeLimit() throws IOException {
+    Table table = create(family("f"));
+    table.put(List.of(put("bc", "f:q", "v"), put("ca", "f:q", "v")));
+    Filter both = new FilterList(new FuzzyRowFilter(List.of(new Pair<>(bytes("ac"), new byte[] {1, 0}))),
+        new FuzzyRowFilter(List.of(new Pair<>(bytes("bc"), new byte[] {0, 1}))));
+    assertEquals(List.of("bc"), rows(scan(table, new Scan().setMaxResultSize(1).setFilter(both))));
+  }
+
+  @Test
+  public void markerInARawScanHidesNoCellFromAFilter() throws IOException {
+    Table table = create(family("f"));
+    table.delete(new Delete(ROW, 1));
+    table.put(List.of(put("r", "f:a", 5, "reference"), put("r", "f:q", 5, "dependent")));
+    Filter both = new FilterList(new DependentColumnFilter(F, bytes("a")), new ColumnPrefixFilter(Q));
+    assertEquals(List.of("r/f:q@5=dependent"), render(scan(table, new Scan().setRaw(true).setFilter(both))));
   }
 
   private static Table create(ColumnFamilyDescriptorBuilder family) throws IOException {

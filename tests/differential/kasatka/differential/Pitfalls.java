@@ -75,6 +75,8 @@ final class Pitfalls {
     return names.contains("setRaw") && (!Collections.disjoint(names, FIXED_WIDTH_COMPARATORS)
             || hasOrderedFamily(family -> family.getTimeToLive() != HConstants.FOREVER))
         || hasTimeRange && (world.newVersions || names.contains("Scan") && names.contains("WhileMatchFilter"))
+        || world.newVersions && operation.toString().contains("RowMutations")
+            && names.containsAll(List.of("Put", "Delete"))
         || names.contains("build") && operation.toString().contains("absent");
   }
 
@@ -104,8 +106,17 @@ final class Pitfalls {
         || scan.getLimit() > 0 && (scan.getBatch() > 0 || scan.getMaxResultSize() > 0)
         || holds(filter, ColumnCountGetFilter.class)
         || scan.getStartRow().length == 0 && namesColumnsOf(scan, family -> true) && holds(filter, PrefixFilter.class)
+        || namesColumnsOf(scan, family -> true) && holds(filter, WhileMatchFilter.class)
+        || scan.getMaxResultSize() > 0 && all(filter).filter(FuzzyRowFilter.class::isInstance).count() > 1
+        || (scan.isReversed() || scan.isRaw())
+            && holds(filter, FILTERS_THAT_SEEK_COLUMNS) && holds(filter, FILTERS_THAT_REMEMBER_CELLS)
         || scan.isReversed() && (holds(filter, PrefixFilter.class, FuzzyRowFilter.class) || defersAFamily(scan)
-            || holds(filter, FILTERS_THAT_SEEK_COLUMNS) && holds(filter, FILTERS_THAT_REMEMBER_CELLS));
+            || all(filter).anyMatch(Pitfalls::hasSeveralRangesAndNoEnd));
+  }
+
+  private static boolean hasSeveralRangesAndNoEnd(Filter filter) {
+    return filter instanceof MultiRowRangeFilter ranges && ranges.getRowRanges().size() > 1
+        && ranges.getRowRanges().stream().anyMatch(range -> range.getStopRow().length == 0);
   }
 
   private static boolean hasSkipOverRowRanges(Scan read) {
