@@ -1,5 +1,7 @@
 package kasatka.differential;
 
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +31,9 @@ public final class Main {
   }
 
   public static void main(String[] arguments) throws Exception {
+    // The client prints the stack of each error that ends a scanner.
+    PrintStream errors = System.err;
+    System.setErr(new PrintStream(OutputStream.nullOutputStream()));
     Main run;
     try (Servers servers = new Servers(Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]));
         Workers workers = new Workers()) {
@@ -38,6 +43,8 @@ public final class Main {
         workers.start(run::runCases);
       }
       workers.join();
+    } finally {
+      System.setErr(errors);
     }
     System.out.printf("differential: %,d operations agree, and %d of %d cases differ%n",
         run.agreed.get(), run.differed.get(), run.started.get());

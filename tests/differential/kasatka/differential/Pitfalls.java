@@ -25,6 +25,7 @@ import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
 import org.apache.hadoop.hbase.filter.DependentColumnFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.FuzzyRowFilter;
 import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
 import org.apache.hadoop.hbase.filter.MultipleColumnPrefixFilter;
@@ -41,8 +42,8 @@ final class Pitfalls {
       List.of("LongComparator", "BigDecimalComparator", "BinaryComponentComparator");
   private static final List<String> TIME_RANGES = List.of("setTimeRange", "setColumnFamilyTimeRange", "timeRange");
   private static final Class<?>[] FILTERS_THAT_REMEMBER_CELLS = {ColumnCountGetFilter.class,
-    ColumnPaginationFilter.class, DependentColumnFilter.class, SingleColumnValueFilter.class, SkipFilter.class,
-    WhileMatchFilter.class};
+    ColumnPaginationFilter.class, DependentColumnFilter.class, FirstKeyOnlyFilter.class, SingleColumnValueFilter.class,
+    SkipFilter.class, WhileMatchFilter.class};
   private static final Class<?>[] FILTERS_THAT_SEEK_COLUMNS = {ColumnPrefixFilter.class, ColumnRangeFilter.class,
     MultipleColumnPrefixFilter.class};
 
