@@ -59,6 +59,12 @@ class Buffer {
     size_ -= 8 - length;
   }
 
+  // As in protobuf.
+  void AppendVarint(uint64_t value) {
+    for (; value >= 0x80; value >>= 7) AppendBigEndian(static_cast<uint8_t>(value | 0x80));
+    AppendBigEndian(static_cast<uint8_t>(value));
+  }
+
   void Truncate(size_t size) { size_ = size; }
   void Clear() { size_ = 0; }
 

@@ -56,17 +56,20 @@ class ByteReader {
     return ok_ ? LoadVLong(bytes.data()) : 0;
   }
 
-  // Bytes that follow their length as a protobuf varint.
-  std::string_view Delimited() {
-    uint64_t length = 0;
+  // As in protobuf, of up to five bytes.
+  uint64_t Varint() {
+    uint64_t value = 0;
     for (int shift = 0; shift < 35; shift += 7) {
       const auto byte = BigEndian<uint8_t>();
-      length |= uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return Bytes(length);
+      value |= uint64_t{byte & 0x7FU} << shift;
+      if (byte < 0x80) return value;
     }
     Fail();
-    return {};
+    return 0;
   }
+
+  // Bytes that follow their length as a varint.
+  std::string_view Delimited() { return Bytes(Varint()); }
 
   void Fail() {
     ok_ = false;

@@ -1,60 +1,15 @@
 #include "base/settings.h"
 
-#include <sched.h>
-#include <unistd.h>
-
+#include <algorithm>
 #include <array>
-#include <fstream>
-#include <variant>
+#include <ranges>
 
 #include "base/bytes.h"
+#include "base/settings_table.h"
 #include "base/text.h"
 
 namespace kasatka {
 namespace {
-
-constexpr int64_t kMaxPort = 65535;
-
-struct Setting {
-  std::string_view key;
-  std::variant<std::string Settings::*, bool Settings::*, int64_t Settings::*, Milliseconds Settings::*,
-               double Settings::*>
-      field;
-  int64_t min = 1;
-  int64_t max = INT64_MAX;
-};
-
-constexpr auto kSettings = std::to_array<Setting>({
-    {"hbase.zookeeper.quorum", &Settings::zookeeper_quorum},
-    {"zookeeper.znode.parent", &Settings::znode_parent},
-    {"hbase.zookeeper.property.clientPort", &Settings::discovery_port, 1, kMaxPort},
-    {"hbase.master.port", &Settings::master_port, 1, kMaxPort},
-    {"hbase.regionserver.port", &Settings::region_server_port, 1, kMaxPort},
-    {"hbase.ipc.max.request.size", &Settings::max_request_bytes, 1, kGiB},
-    {"hbase.server.keyvalue.maxsize", &Settings::max_cell_bytes, -1},
-    {"hbase.table.max.rowsize", &Settings::max_row_bytes},
-    {"hbase.server.scanner.max.result.size", &Settings::max_scan_reply_bytes},
-    {"hbase.client.scanner.timeout.period", &Settings::scanner_timeout, 1, INT32_MAX},
-    {"hbase.rpc.timeout", &Settings::rpc_timeout, 1, INT32_MAX},
-    {"hbase.regionserver.handler.count", &Settings::handler_count, 1, 10'000},
-    {"hbase.table.sanity.checks", &Settings::sanity_checks},
-    {"hbase.hregion.scan.loadColumnFamiliesOnDemand", &Settings::families_on_demand},
-    {"hbase.wal.hsync", &Settings::wal_hsync},
-    {"hbase.regionserver.hlog.blocksize", &Settings::wal_segment_bytes, 4 * kKiB, kGiB},
-    {"hbase.regionserver.maxlogs", &Settings::max_wal_segments},
-    {"hbase.regionserver.global.memstore.size", &Settings::memstore_share, 0, 1},
-    {"hfile.block.cache.size", &Settings::block_cache_share, 0, 1},
-    {"hbase.hregion.memstore.flush.size", &Settings::flush_bytes, 1, 1024 * kGiB},
-    {"hbase.hregion.memstore.block.multiplier", &Settings::memstore_block_multiplier, 1, 1024},
-    {"hbase.hstore.compactionThreshold", &Settings::compaction_min_files, 2},
-    {"hbase.hstore.compaction.min", &Settings::compaction_min_files, 2},
-    {"hbase.hstore.compaction.max", &Settings::compaction_max_files, 2},
-    {"hbase.hstore.compaction.ratio", &Settings::compaction_ratio, 0, 1000},
-    {"hfile.index.block.max.size", &Settings::index_block_bytes, 1, 16 * kMiB},
-    {"io.storefile.bloom.block.size", &Settings::bloom_block_bytes, 8, 16 * kMiB},
-    {"hbase.master.snapshot.ttl", &Settings::snapshot_ttl_seconds, 0},
-    {"hbase.master.cleaner.snapshot.interval", &Settings::snapshot_expiry_period, 1, INT32_MAX},
-});
 
 constexpr auto kBuiltInCoprocessors = std::to_array<std::string_view>({
     "org.apache.hadoop.hbase.coprocessor.AggregateImplementation",
@@ -72,10 +27,13 @@ constexpr auto kProtections = std::to_array<std::pair<std::string_view, std::str
     {"hbase.quota.enabled", "FALSE"},
 });
 
+constexpr Milliseconds kLongestTime = std::chrono::years(100);  // So that nothing overflows when it is added to a time.
+
 // Each returns what it expected, or nothing if it got that.
-std::string Assign(const Setting& /*setting*/, std::string_view text, std::string& field) {
+std::string Assign(const Setting& setting, std::string_view text, std::string& field) {
   field = text;
-  return {};
+  if (setting.choices.empty() || std::ranges::count(SplitAndTrim(setting.choices, ','), text) > 0) return {};
+  return fmt::format("one of {}", setting.choices);
 }
 
 std::string Assign(const Setting& /*setting*/, std::string_view text, bool& field) {
@@ -93,8 +51,8 @@ std::string Assign(const Setting& setting, std::string_view text, int64_t& field
 }
 
 std::string Assign(const Setting& setting, std::string_view text, Milliseconds& field) {
-  const int64_t value = ParseInteger(text).value_or(0);
-  field = Milliseconds(value);
+  const int64_t value = ParseInteger(text).value_or(-1);
+  field = std::min(Milliseconds(value), kLongestTime);
   if (value >= setting.min && value <= setting.max) return {};
   return fmt::format("milliseconds from {} to {}", setting.min, setting.max);
 }
@@ -105,6 +63,24 @@ std::string Assign(const Setting& setting, std::string_view text, double& field)
   return fmt::format("a number from {} to {}", setting.min, setting.max);
 }
 
+std::string Assign(const Setting& setting, std::string_view text, std::optional<double>& field) {
+  return Assign(setting, text, field.emplace());
+}
+
+bool NamesCoprocessors(std::string_view key) { return key.starts_with("hbase.coprocessor.") && key.ends_with(".classes"); }
+
+Status ApplySetting(const Setting& setting, const Config& config, Settings& settings) {
+  for (const std::string_view key : SplitAndTrim(setting.keys, ',')) {
+    const auto found = config.find(key);
+    if (found == config.end() || found->second.empty()) continue;
+    const std::string expected =
+        std::visit([&](auto field) { return Assign(setting, found->second, settings.*field); }, setting.field);
+    if (expected.empty()) break;
+    return Error(Code::kInvalidArgument, "{} is '{}', but must be {}", key, Printable(found->second), expected);
+  }
+  return {};
+}
+
 Status RefuseUnsupported(const Config& config) {
   for (const auto& [key, harmless] : kProtections) {
     const auto found = config.find(key);
@@ -113,7 +89,7 @@ Status RefuseUnsupported(const Config& config) {
     }
   }
   for (const auto& [key, value] : config) {
-    if (key.starts_with("hbase.coprocessor.") && key.ends_with(".classes")) {
+    if (NamesCoprocessors(key)) {
       RETURN_IF_ERROR(CheckCoprocessors(value).WithContext(key));
     }
   }
@@ -126,28 +102,21 @@ StatusOr<Settings> Settings::Parse(const Config& config, int port_offset) {
   Settings settings;
   for (int64_t* port : {&settings.discovery_port, &settings.master_port, &settings.region_server_port}) {
     *port += port_offset;
-    if (*port < 1 || *port > kMaxPort) {
+    if (*port < 1 || *port > UINT16_MAX) {
       return Error(Code::kInvalidArgument, "--port-offset {} gives the impossible port {}", port_offset, *port);
     }
   }
   RETURN_IF_ERROR(settings.Apply(config));
-  if (settings.memstore_share + settings.block_cache_share <= 1) return settings;
+  if (settings.memstore_share.value_or(0) + settings.block_cache_share.value_or(0) <= 1) return settings;
   return Error(Code::kInvalidArgument,
                "hbase.regionserver.global.memstore.size, {}, and hfile.block.cache.size, {}, add up to more than 1",
-               settings.memstore_share, settings.block_cache_share);
+               *settings.memstore_share, *settings.block_cache_share);
 }
 
 Status Settings::Apply(const Config& config) {
   RETURN_IF_ERROR(RefuseUnsupported(config));
-  for (const Setting& setting : kSettings) {
-    const auto found = config.find(setting.key);
-    if (found == config.end() || found->second.empty()) continue;
-    const std::string expected =
-        std::visit([&](auto field) { return Assign(setting, found->second, this->*field); }, setting.field);
-    if (!expected.empty()) {
-      return Error(Code::kInvalidArgument, "{} is '{}', but must be {}", setting.key, Printable(found->second),
-                   expected);
-    }
+  for (const SettingGroup& group : SettingGroups()) {
+    for (const Setting& setting : group.settings) RETURN_IF_ERROR(ApplySetting(setting, config, *this));
   }
   return {};
 }
@@ -162,18 +131,26 @@ Status CheckCoprocessors(std::string_view class_names) {
   return {};
 }
 
-size_t AvailableCores() {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  return std::max(CPU_COUNT(&cores), 1);
-}
-
-int64_t AvailableMemoryBytes() {
-  int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (int64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
+std::vector<std::string> DescribeUnknownKeys(const Config& config) {
+  std::vector<std::string_view> known;
+  for (const auto& [key, harmless] : kProtections) known.push_back(key);
+  for (const SettingGroup& group : SettingGroups()) {
+    for (const Setting& setting : group.settings) std::ranges::copy(SplitAndTrim(setting.keys, ','), std::back_inserter(known));
   }
-  return bytes;
+  std::vector<std::string> sentences;
+  std::string strangers;
+  for (const auto& [key, value] : config) {
+    if (std::ranges::count(known, key) > 0 || NamesCoprocessors(key)) continue;
+    const auto distance = [&typed = key](std::string_view real) { return EditDistance(ToUpper(typed), ToUpper(real)); };
+    const std::string_view nearest = std::ranges::min(known, {}, distance);
+    if (distance(nearest) <= std::max<size_t>(2, nearest.size() / 10)) {
+      sentences.push_back(fmt::format("{} is not a setting, and is ignored. Did you mean {}?", Printable(key), nearest));
+    } else {
+      strangers += (strangers.empty() ? "" : ", ") + Printable(key);
+    }
+  }
+  if (!strangers.empty()) sentences.push_back("Kasatka has no use for these settings: " + strangers);
+  return sentences;
 }
 
 }  // namespace kasatka

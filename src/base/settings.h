@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "base/clock.h"
 #include "base/config.h"
@@ -13,7 +16,7 @@ inline constexpr int64_t kKiB = 1024;
 inline constexpr int64_t kMiB = 1024 * kKiB;
 inline constexpr int64_t kGiB = 1024 * kMiB;
 
-// Everything that can be configured, with its default. settings.cc gives each its key.
+// Everything that can be configured, with its default. settings_table.cc gives each its key.
 struct Settings {
   // `port_offset` is added to each port that `config` does not set.
   static StatusOr<Settings> Parse(const Config& config, int port_offset);
@@ -41,17 +44,42 @@ struct Settings {
   int64_t wal_segment_bytes = 64 * kMiB;
   int64_t max_wal_segments = 0;  // From the memory for MemStores, if zero.
 
-  double memstore_share = 0.4;
-  double block_cache_share = 0.4;
+  // Shares of the memory budget. Unless they are set, they follow the load.
+  std::optional<double> memstore_share;
+  std::optional<double> block_cache_share;
+  double memstore_flush_share = 0.7;  // Of the MemStores' share.
+  std::optional<double> old_memstore_flush_share;  // Of the whole budget.
+
   int64_t flush_bytes = 128 * kMiB;
   int64_t memstore_block_multiplier = 4;
+  Milliseconds flush_period{3'600'000};  // Never, if zero.
+  int64_t flush_threads = 0;             // By the number of cores, if zero.
 
   int64_t compaction_min_files = 3;
   int64_t compaction_max_files = 10;
   double compaction_ratio = 1.2;
+  int64_t blocking_files = 16;
+  int64_t small_compaction_threads = 0;  // By the number of cores, if zero.
+  int64_t large_compaction_threads = 1;
+  int64_t large_compaction_bytes = 0;  // From the flush size, if zero.
+  int64_t compaction_bytes_per_second = 100 * kMiB;
+  Milliseconds major_compaction_period{604'800'000};  // Never, if zero.
+  double major_compaction_jitter = 0.5;
+
+  std::string split_policy = "SteppingSplitPolicy";
+  int64_t max_region_bytes = 10 * kGiB;
+  int64_t first_split_bytes = 0;  // From the flush size, if zero.
+  std::string split_restriction = "None";
+  int64_t split_prefix_length = 0;
+  std::string split_delimiter;
+  int64_t hot_requests_per_second = 2500;
+  Milliseconds hot_window{10'000};
 
   int64_t index_block_bytes = 128 * kKiB;
   int64_t bloom_block_bytes = 128 * kKiB;
+  int64_t bloom_prefix_length = 0;
+  std::string checksum = "CRC32C";
+  int64_t bytes_per_checksum = 16 * kKiB;
 
   int64_t snapshot_ttl_seconds = 0;  // For ever, if zero.
   Milliseconds snapshot_expiry_period{1'800'000};
@@ -60,9 +88,10 @@ struct Settings {
 // Refuses, by name, any of these classes whose work the server does not do itself. Commas separate them.
 Status CheckCoprocessors(std::string_view class_names);
 
-// The machine's memory, or the limit of this process's control group if that is less.
-int64_t AvailableMemoryBytes();
-// Those that this process may run on.
-size_t AvailableCores();
+// For each key that is no setting but close to one, a sentence that names both; then one that lists the other strangers.
+std::vector<std::string> DescribeUnknownKeys(const Config& config);
+
+// docs/configuration.md, which a test keeps the same as this.
+std::string SettingsManual();
 
 }  // namespace kasatka

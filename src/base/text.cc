@@ -6,7 +6,10 @@
 #include <absl/strings/strip.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 namespace kasatka {
 namespace {
@@ -54,6 +57,18 @@ std::vector<std::string_view> SplitAndTrim(std::string_view text, char separator
     parts.emplace_back(part.data(), part.size());
   }
   return parts;
+}
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> costs(b.size() + 1);  // From the part of `a` so far to each start of `b`.
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = costs[0]++;
+    for (size_t i = 1; i <= b.size(); ++i) {
+      diagonal = std::exchange(costs[i], std::min({costs[i] + 1, costs[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)}));
+    }
+  }
+  return costs.back();
 }
 
 std::string FormatByteSize(uint64_t bytes) {

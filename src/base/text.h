@@ -20,6 +20,9 @@ std::string ToUpper(std::string_view text);
 // The parts between separators, without the blanks around each.
 std::vector<std::string_view> SplitAndTrim(std::string_view text, char separator);
 
+// How many bytes must be added, removed or changed to make one into the other.
+size_t EditDistance(std::string_view a, std::string_view b);
+
 // For people: "1.5 GB".
 std::string FormatByteSize(uint64_t bytes);
 

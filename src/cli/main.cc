@@ -4,6 +4,7 @@
 
 #include "base/version.h"
 #include "cli/command.h"
+#include "tools/hfile_tool.h"
 
 namespace kasatka {
 namespace {
@@ -36,7 +37,7 @@ struct CommonFlags {
 int Main(int argc, char** argv) {
   CLI::App app("A wide-column database that replaces Apache HBase.", "kasatka");
   app.set_version_flag("--version", fmt::format("kasatka {}", Version()));
-  // Nothing is marked as required, since CLI11 would report that in place of the word that was mistyped.
+  // No option is marked as required, since CLI11 would report that in place of the word that was mistyped.
   app.require_subcommand(0, 1);
   CommonFlags flags;
 
@@ -50,7 +51,7 @@ int Main(int argc, char** argv) {
       ->type_name("HOST[:PORT]");
   serve
       .add_option("--memory", serve_options.memory,
-                  "For MemStores and the cache; by default a quarter of the machine's")
+                  "All that the server may use; by default a quarter of the machine's")
       ->type_name("SIZE");
   serve.add_flag("--insecure", serve_options.insecure,
                  "Allow an address that others can reach, with no authentication");
@@ -63,10 +64,26 @@ int Main(int argc, char** argv) {
   shell.add_option("script", shell_options.script, "A file of commands")->type_name("FILE");
   flags.AddTo(shell);
 
+  HFileToolOptions hfile_options;
+  CLI::App& hfile = *app.add_subcommand("hfile", "Print or verify an HFile");
+  hfile.add_option("file", hfile_options.path, "The file, on the local disk")->type_name("FILE")->required();
+  hfile.add_flag("-m,--meta", hfile_options.metadata, "Print what it says of itself, as with no other flag");
+  hfile.add_flag("-s,--stats", hfile_options.statistics, "Print the sizes of its rows and cells");
+  hfile.add_flag("-p,--cells", hfile_options.cells, "Print every cell");
+  hfile.add_flag("-k,--verify", hfile_options.verify, "Check its checksums, order, index and Bloom filter");
+  flags.AddTo(hfile);
+
+  const CLI::App& settings = *app.add_subcommand("settings", "List the settings, in Markdown");
+
   CLI11_PARSE(app, argc, argv);
   if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
   const StatusOr<CommonOptions> common = flags.Read();
   if (!common.ok()) return ExitStatusOf(common.status());
+  if (hfile.parsed()) return ExitStatusOf(RunHFileTool(hfile_options));
+  if (settings.parsed()) {
+    fmt::print("{}", SettingsManual());
+    return 0;
+  }
   return serve.parsed() ? RunServe(*common, serve_options) : RunShell(*common, shell_options);
 }
 

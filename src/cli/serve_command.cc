@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/logging.h"
+#include "base/machine.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/command.h"
@@ -99,6 +100,7 @@ Status Serve(const Settings& settings, const ServeOptions& options) {
 }  // namespace
 
 int RunServe(const CommonOptions& common, const ServeOptions& options) {
+  for (const std::string& sentence : DescribeUnknownKeys(common.config)) LogWarning("{}", sentence);
   return ExitStatusOf(Serve(common.settings, options));
 }
 

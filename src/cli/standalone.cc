@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/allocator.h"
 #include "coordination/announce.h"
 #include "fs/local_file_system.h"
 #include "master/master_service.h"
@@ -13,19 +14,21 @@ namespace {
 
 constexpr size_t kMaxLoops = 16;
 constexpr size_t kAdminWorkers = 16;
+constexpr int64_t kMemoryPerByteInFlight = 10;
 constexpr size_t kLogs = 2;  // The regions' and the catalog's.
 
 }  // namespace
 
 Standalone::Standalone(Options options)
     : options_(std::move(options)),
-      network_(std::min(AvailableCores(), kMaxLoops)),
+      network_(std::min(AvailableCores(), kMaxLoops), options_.memory_bytes / kMemoryPerByteInFlight),
       read_workers_("read", options_.settings.handler_count),
       write_workers_("write", options_.settings.handler_count),
       admin_workers_("admin", kAdminWorkers),
       log_writers_("log", kLogs),
-      flushers_("flush", std::clamp<size_t>(AvailableCores() / 4, 2, 8)),
-      compactors_("compact", std::clamp<size_t>(AvailableCores() / 4, 2, 8), ThreadPriority::kBackground),
+      flushers_("flush", options_.settings.flush_threads > 0 ? options_.settings.flush_threads : std::clamp<size_t>(AvailableCores() / 4, 2, 8)),
+      compactors_("compact", Compactor::Threads(options_.settings) + 1, ThreadPriority::kBackground),  // And the catalog's.
+      splitter_("split", 1),
       chores_("chores", 2),
       rpc_{.clock = SystemClock(),
            .workers = {&read_workers_, &write_workers_, &admin_workers_},
@@ -36,8 +39,8 @@ Standalone::Standalone(Options options)
 Status Standalone::Start() {
   ASSIGN_OR_RETURN(fs_, LockLocalDirectory(options_.data));
   RETURN_IF_ERROR(Listen());
-  const Runtime runtime{*fs_, SystemClock(), random_, log_writers_, flushers_, compactors_, chores_};
-  RETURN_IF_ERROR(database_.Open(runtime, options_.settings, options_.advertised, options_.memory_bytes)
+  const Runtime runtime{*fs_, SystemClock(), random_, log_writers_, flushers_, compactors_, splitter_, chores_};
+  RETURN_IF_ERROR(database_.Open(runtime, options_.settings, options_.advertised, options_.memory_bytes, ProcessHeap())
                       .WithContext("cannot use the data directory " + options_.data));
   RETURN_IF_ERROR(OfferServices());
   network_.Start();
@@ -77,9 +80,9 @@ Status Standalone::Stop() {
 // Each pool stops after those that give it work.
 void Standalone::StopThreads() {
   network_.Stop();
+  database_.StopMaintenance();  // First, since calls may be waiting for it.
   for (ThreadPool* pool : {&read_workers_, &write_workers_, &admin_workers_, &chores_}) pool->Stop();
-  database_.StopMaintenance();
-  for (ThreadPool* pool : {&flushers_, &compactors_, &log_writers_}) pool->Stop();
+  for (ThreadPool* pool : {&splitter_, &flushers_, &compactors_, &log_writers_}) pool->Stop();
 }
 
 }  // namespace kasatka

@@ -43,6 +43,7 @@ class Standalone {
   ThreadPool log_writers_;
   ThreadPool flushers_;
   ThreadPool compactors_;
+  ThreadPool splitter_;
   ThreadPool chores_;
 
   std::unique_ptr<FileSystem> fs_;

@@ -14,17 +14,31 @@ BlockCache::Entry BlockCache::Queue::Pop() {
   return entry;
 }
 
-Shared<Block> BlockCache::Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block) {
+Shared<Block> BlockCache::Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block, bool preferred) {
+  const size_t bytes = block->MemoryBytes() + sizeof(Entry);
+  if (on_insert_) on_insert_(bytes);
+  if (preferred) block->recent_uses.store(kMaxUses, std::memory_order_relaxed);
   Evicted evicted;
   const MutexLock lock(mu_);
   if (Shared<Block> present = slot.block.Load()) return present;
   slot.block.Exchange(block);
-
   // A block that was turned away not long ago and is wanted again has shown its worth.
   const bool returning = slot.evicted_at != 0 && probation_evictions_ - slot.evicted_at < main_.entries.size();
-  (returning ? main_ : probation_).Push({file, parent, &slot, block.get(), block->MemoryBytes() + sizeof(Entry)});
+  (returning || preferred ? main_ : probation_).Push({file, parent, &slot, block.get(), bytes});
   MakeRoom(evicted);
   return block;
+}
+
+void BlockCache::SetCapacity(size_t bytes) {
+  Evicted evicted;
+  const MutexLock lock(mu_);
+  capacity_bytes_ = bytes;
+  MakeRoom(evicted);
+}
+
+size_t BlockCache::capacity_bytes() const {
+  const MutexLock lock(mu_);
+  return capacity_bytes_;
 }
 
 void BlockCache::MakeRoom(Evicted& evicted) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "base/mutex.h"
@@ -13,7 +14,11 @@ namespace kasatka {
 // enter the long one, so a scan of cold data does not push out the hot. Safe for any number of threads.
 class BlockCache {
  public:
-  explicit BlockCache(size_t capacity_bytes) : capacity_bytes_(capacity_bytes) {}
+  // `on_insert` is told the size of each new block, with no lock held.
+  explicit BlockCache(size_t capacity_bytes, std::function<void(size_t)> on_insert = {})
+      : on_insert_(std::move(on_insert)), capacity_bytes_(capacity_bytes) {}
+
+  void SetCapacity(size_t bytes);
 
   // Counts a hit. Takes no lock, and for a hot block writes nothing.
   static void NoteUse(Block& block) {
@@ -22,13 +27,14 @@ class BlockCache {
   }
 
   // Puts `block` in `slot`, which is part of `parent`, and returns it; or the one that another thread put there.
-  Shared<Block> Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block);
+  // A block that is `preferred` skips the short queue, and outlasts others that are used as little.
+  Shared<Block> Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block, bool preferred);
 
   // Returns how many blocks it had.
   size_t EvictFile(const void* file);
 
   size_t used_bytes() const;
-  size_t capacity_bytes() const { return capacity_bytes_; }
+  size_t capacity_bytes() const;
 
  private:
   static constexpr uint8_t kMaxUses = 3;
@@ -54,9 +60,10 @@ class BlockCache {
   static void Evict(Entry& entry, Evicted& evicted);
   void MakeRoom(Evicted& evicted) REQUIRES(mu_);
 
-  const size_t capacity_bytes_;
+  const std::function<void(size_t)> on_insert_;
 
   mutable Mutex mu_;
+  size_t capacity_bytes_ GUARDED_BY(mu_);
   Queue probation_ GUARDED_BY(mu_);
   Queue main_ GUARDED_BY(mu_);
   uint64_t probation_evictions_ GUARDED_BY(mu_) = 0;

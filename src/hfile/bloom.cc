@@ -27,6 +27,15 @@ uint32_t BitOf(BloomHash key, uint32_t round, uint32_t bit_count) {
 
 BloomHash::BloomHash(std::string_view key) : first(JavaMurmurHash(key, 0)), step(JavaMurmurHash(key, first)) {}
 
+std::string_view BloomKeyOf(BloomShape shape, const CellKey& cell, Buffer& storage) {
+  if (shape.kind == BloomKind::kRow) return cell.row;
+  if (shape.kind == BloomKind::kRowPrefix) return cell.row.substr(0, shape.prefix_length);
+  const CellKey column = CellKey::FirstOnColumn(cell.row, cell.qualifier);
+  storage.Clear();
+  EncodeKey(column, storage.Extend(KeyLength(column)));
+  return storage.view();
+}
+
 void AppendBloomChunk(std::span<const BloomHash> keys, Buffer& out) {
   const auto length = static_cast<uint32_t>(((keys.size() * kBloomBitsPerKey) + 7) / 8);
   auto* bits = reinterpret_cast<uint8_t*>(out.Extend(length));

@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "base/buffer.h"
+#include "model/cell.h"
+#include "model/file_format.h"
 
 namespace kasatka {
 
@@ -23,6 +25,9 @@ struct BloomHash {
   uint32_t first;
   uint32_t step;
 };
+
+// What a filter of this shape holds for a cell. It views the cell or `storage`.
+std::string_view BloomKeyOf(BloomShape shape, const CellKey& cell, Buffer& storage);
 
 void AppendBloomChunk(std::span<const BloomHash> keys, Buffer& out);
 

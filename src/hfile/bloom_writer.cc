@@ -2,9 +2,11 @@
 
 namespace kasatka {
 
-void BloomWriter::Add(std::string_view row) {
-  if (pending_.empty() || pending_.back().keys.size() == keys_per_chunk_) pending_.push_back({std::string(row), {}});
-  pending_.back().keys.emplace_back(row);
+void BloomWriter::AddKey(std::string_view key) {
+  if (SameBytes(key, last_key_.view())) return;
+  last_key_.Assign(key);
+  if (pending_.empty() || pending_.back().keys.size() == keys_per_chunk_) pending_.push_back({std::string(key), {}});
+  pending_.back().keys.emplace_back(key);
   ++key_count_;
 }
 
@@ -19,7 +21,7 @@ void BloomWriter::WriteChunks(size_t count) {
     blocks_.Begin();
     AppendBloomChunk(chunk.keys, blocks_.buffer());
     total_bytes_ += blocks_.body_length();
-    index_.push_back({blocks_.End(BlockType::kBloomChunk), std::move(chunk.first_row)});
+    index_.push_back({blocks_.End(BlockType::kBloomChunk), std::move(chunk.first_key)});
   }
   pending_.erase(pending_.begin(), pending_.begin() + static_cast<ptrdiff_t>(count));
 }
@@ -34,7 +36,9 @@ void BloomWriter::WriteMeta() {
   out.AppendBigEndian(key_count_);
   out.AppendBigEndian(key_count_);  // What the chunks could hold: each is sized to fit.
   out.AppendBigEndian(static_cast<uint32_t>(index_.size()));
-  out.AppendVLong(0);  // No comparator's name, since rows are plain bytes.
+  const std::string_view comparator = shape_.kind == BloomKind::kRowAndColumn ? "org.apache.hadoop.hbase.CellComparatorImpl" : "";
+  out.AppendVLong(comparator.size());
+  out.Append(comparator);
   AppendRootIndex(index_, out);
   blocks_.End(BlockType::kBloomMeta);
 }

@@ -15,6 +15,7 @@ namespace kasatka {
 struct CellLayout {
   bool has_tags = false;
   bool has_sequence_ids = true;
+  bool compresses_tags = false;  // Only within a block that is encoded. We never write such a file.
 };
 
 inline void AppendToDataBlock(const Cell& cell, CellLayout layout, Buffer& out) {
@@ -26,7 +27,22 @@ inline void AppendToDataBlock(const Cell& cell, CellLayout layout, Buffer& out) 
   if (layout.has_sequence_ids) out.AppendVLong(cell.sequence_id);
 }
 
-// Cells as they are in the file, with marks beside them so that a seek is a search by halves and not a walk.
+// Needs bytes that have been checked. Returns the start of the next cell.
+inline const char* ReadFromDataBlock(const char* from, CellLayout layout, Cell& cell) {
+  DecodeKeyValue(from, cell);
+  const char* next = cell.value.end();
+  if (layout.has_tags) {
+    cell.tags = {next + 2, LoadBigEndian<uint16_t>(next)};
+    next = cell.tags.end();
+  }
+  if (layout.has_sequence_ids) {
+    cell.sequence_id = LoadVLong(next);
+    next += VLongLength(*next);
+  }
+  return next;
+}
+
+// Cells as they are in a file with no encoding, with marks beside them so that a seek is a search by halves and not a walk.
 // A mark is at the first cell of each row, and at every few cells of a wide one.
 class DataBlock final : public Block {
  public:
@@ -48,17 +64,7 @@ class DataBlock final : public Block {
 
   // Returns the offset of the next cell.
   uint32_t ReadCell(uint32_t offset, Cell& cell) const {
-    DecodeKeyValue(body.data() + offset, cell);
-    const char* next = cell.value.end();
-    if (layout_.has_tags) {
-      cell.tags = {next + 2, LoadBigEndian<uint16_t>(next)};
-      next = cell.tags.end();
-    }
-    if (layout_.has_sequence_ids) {
-      cell.sequence_id = LoadVLong(next);
-      next += VLongLength(*next);
-    }
-    return static_cast<uint32_t>(next - body.data());
+    return static_cast<uint32_t>(ReadFromDataBlock(body.data() + offset, layout_, cell) - body.data());
   }
 
  private:

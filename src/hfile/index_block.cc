@@ -82,4 +82,12 @@ size_t IndexBlock::CountBelow(const CellKey& key, int order) const {
   return PartitionPoint(first, last, [&](size_t i) { return CompareInFamily(KeyAt(i), key) < order; });
 }
 
+StatusOr<Shared<Block>> MakeRootIndex(std::string_view entries, size_t count, IndexBlock::Keys keys) {
+  auto root = Shared<Block>::Make<IndexBlock>();
+  root->storage.Append(entries);
+  root->body = root->storage.view();
+  RETURN_IF_ERROR(AsIndex(root).DecodeRoot(count, keys));
+  return root;
+}
+
 }  // namespace kasatka

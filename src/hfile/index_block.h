@@ -63,4 +63,9 @@ class IndexBlock final : public Block {
   RowHeads heads_;
 };
 
+inline IndexBlock& AsIndex(const Shared<Block>& block) { return static_cast<IndexBlock&>(*block); }
+
+// Copies the entries.
+StatusOr<Shared<Block>> MakeRootIndex(std::string_view entries, size_t count, IndexBlock::Keys keys);
+
 }  // namespace kasatka

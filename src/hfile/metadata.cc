@@ -1,6 +1,7 @@
 #include "hfile/metadata.h"
 
 #include "base/config.h"
+#include "model/attribute_reader.h"
 #include "proto/convert.h"
 #include "proto/hfile.pb.h"
 
@@ -10,16 +11,17 @@ namespace {
 constexpr std::string_view kTrailerMagic = "TRABLK\"$";
 constexpr uint32_t kMajorVersion = 3;
 constexpr uint32_t kMinorVersion = 3;
-constexpr uint32_t kNoCompression = 2;
 constexpr uint32_t kMaxIndexLevels = 16;
 // The name by which HBase 1 knew the cell order, and which HBase 2 still writes.
 constexpr const char* kComparator = "org.apache.hadoop.hbase.KeyValue$KVComparator";
 
 constexpr const char* kAverageKeyLength = "hfile.AVG_KEY_LEN";
 constexpr const char* kAverageValueLength = "hfile.AVG_VALUE_LEN";
+constexpr const char* kBloomParameter = "BLOOM_FILTER_PARAM";
 constexpr const char* kBloomType = "BLOOM_FILTER_TYPE";
 constexpr const char* kCompactionEvent = "COMPACTION_EVENT_KEY";
 constexpr const char* kCreated = "hfile.CREATE_TIME_TS";
+constexpr const char* kDeleteColumnCount = "KASATKA_DELETE_COLUMN_COUNT";
 constexpr const char* kDeleteFamilyCount = "DELETE_FAMILY_COUNT";
 constexpr const char* kEarliestPut = "EARLIEST_PUT_TS";
 constexpr const char* kEncoding = "DATA_BLOCK_ENCODING";
@@ -30,12 +32,13 @@ constexpr const char* kMajorCompaction = "MAJOR_COMPACTION_KEY";
 constexpr const char* kMaxCellSequenceId = "MAX_MEMSTORE_TS_KEY";
 constexpr const char* kMaxSequenceId = "MAX_SEQ_ID_KEY";
 constexpr const char* kMaxTagsLength = "hfile.MAX_TAGS_LEN";
+constexpr const char* kRowCount = "KASATKA_ROW_COUNT";
 constexpr const char* kTagsCompressed = "hfile.TAGS_COMPRESSED";
 constexpr const char* kTimeRange = "TIMERANGE";
 
 std::string JavaBool(bool value) { return {value ? '\xFF' : '\0'}; }
 
-Config ToEntries(const FileInfo& info) {
+Config ToEntries(const FileInfo& info, std::string_view last_bloom_key) {
   pb::CompactionEventTracker replaced;
   for (const std::string& name : info.origin.replaces) replaced.add_compacted_store_file(name);
   Config entries = {
@@ -43,6 +46,8 @@ Config ToEntries(const FileInfo& info) {
       {kAverageValueLength, ToBigEndian(info.average_value_length)},
       {kCompactionEvent, WithMagic(replaced)},
       {kCreated, ToBigEndian(info.origin.created_millis)},
+      {kDeleteColumnCount, ToBigEndian(info.delete_column_count)},
+      {kRowCount, ToBigEndian(info.row_count)},
       {kDeleteFamilyCount, ToBigEndian(info.delete_family_count)},
       {kEarliestPut, ToBigEndian(info.earliest_put_timestamp)},
       {kMajorCompaction, JavaBool(info.origin.major_compaction)},
@@ -52,10 +57,12 @@ Config ToEntries(const FileInfo& info) {
     entries[kLastKey] = info.last_key;
     entries[kTimeRange] = ToBigEndian(info.min_timestamp) + ToBigEndian(info.max_timestamp);
   }
-  if (info.has_row_bloom) {
-    entries[kBloomType] = "ROW";
-    entries[kLastBloomKey] = RowOfKey(info.last_key.data());
+  if (info.encoding != BlockEncoding::kNone) entries[kEncoding] = NameIn(kBlockEncodingNames, info.encoding);
+  if (info.bloom.kind != BloomKind::kNone) {
+    entries[kBloomType] = NameIn(kBloomKindNames, info.bloom.kind);
+    entries[kLastBloomKey] = last_bloom_key;
   }
+  if (info.bloom.kind == BloomKind::kRowPrefix) entries[kBloomParameter] = ToBigEndian(info.bloom.prefix_length);
   if (info.layout.has_tags) {
     entries[kMaxTagsLength] = ToBigEndian(info.max_tags_length);
     entries[kTagsCompressed] = JavaBool(false);
@@ -74,9 +81,9 @@ T NumberOr(std::string_view bytes, T fallback) {
 
 }  // namespace
 
-void AppendFileInfo(const FileInfo& info, Buffer& out) {
+void AppendFileInfo(const FileInfo& info, std::string_view last_bloom_key, Buffer& out) {
   pb::FileInfoProto proto;
-  for (const auto& [key, value] : ToEntries(info)) {
+  for (const auto& [key, value] : ToEntries(info, last_bloom_key)) {
     pb::BytesBytesPair* entry = proto.add_map_entry();
     entry->set_first(key);
     entry->set_second(value);
@@ -92,25 +99,28 @@ StatusOr<FileInfo> DecodeFileInfo(std::string_view body) {
   }
   Config entries;
   for (const pb::BytesBytesPair& entry : proto.map_entry()) entries[entry.first()] = entry.second();
-  if (const std::string& encoding = entries[kEncoding]; !encoding.empty() && encoding != "NONE") {
-    return Error(Code::kUnsupported, "the block encoding {} is not supported", Printable(encoding));
-  }
-
   FileInfo info;
+  AttributeReader names(entries);
+  info.encoding = names.Choice(kEncoding, kBlockEncodingNames, BlockEncoding::kNone);
+  info.bloom.kind = names.Choice(kBloomType, kBloomKindNames, BloomKind::kNone);
+  if (!names.status().ok()) return Error(Code::kUnsupported, "{}", names.status().message());
+  info.bloom.prefix_length = NumberOr<uint32_t>(entries[kBloomParameter], 0);
+  if (info.bloom.kind == BloomKind::kRowPrefix && info.bloom.prefix_length == 0) info.bloom.kind = BloomKind::kNone;
   info.origin.max_sequence_id = NumberOr<uint64_t>(entries[kMaxSequenceId], 0);
   info.origin.created_millis = NumberOr<int64_t>(entries[kCreated], 0);
   info.origin.major_compaction = NumberOr<uint8_t>(entries[kMajorCompaction], 0) != 0;
-  info.layout = {entries.contains(kMaxTagsLength), NumberOr<uint32_t>(entries[kKeyValueVersion], 0) == 1};
+  info.layout = {entries.contains(kMaxTagsLength), NumberOr<uint32_t>(entries[kKeyValueVersion], 0) == 1, NumberOr<uint8_t>(entries[kTagsCompressed], 0) != 0};
   info.max_tags_length = NumberOr<uint32_t>(entries[kMaxTagsLength], 0);
   info.average_key_length = NumberOr<uint32_t>(entries[kAverageKeyLength], 0);
   info.average_value_length = NumberOr<uint32_t>(entries[kAverageValueLength], 0);
-  info.delete_family_count = NumberOr<uint64_t>(entries[kDeleteFamilyCount], UINT64_MAX);
+  info.delete_family_count = NumberOr<uint64_t>(entries[kDeleteFamilyCount], 0);
+  info.delete_column_count = NumberOr<uint64_t>(entries[kDeleteColumnCount], 0);
+  info.row_count = NumberOr<uint64_t>(entries[kRowCount], 0);
   const std::string_view time_range = entries[kTimeRange];
   const bool has_time_range = time_range.size() == 16;
   info.min_timestamp = has_time_range ? LoadBigEndian<int64_t>(time_range.data()) : INT64_MIN;
   info.max_timestamp = has_time_range ? LoadBigEndian<int64_t>(time_range.data() + 8) : INT64_MAX;
   info.earliest_put_timestamp = NumberOr<int64_t>(entries[kEarliestPut], INT64_MIN);
-  info.has_row_bloom = entries[kBloomType] == "ROW";
   info.last_key = entries[kLastKey];
   if (!info.last_key.empty() && !IsWellFormedKey(info.last_key)) {
     return Error(Code::kCorruption, "the last key is malformed");
@@ -131,7 +141,7 @@ void AppendTrailer(const Trailer& trailer, Buffer& out) {
   proto.set_first_data_block_offset(trailer.first_data_offset);
   proto.set_last_data_block_offset(trailer.last_data_offset);
   proto.set_comparator_class_name(kComparator);
-  proto.set_compression_codec(kNoCompression);
+  proto.set_compression_codec(static_cast<uint32_t>(trailer.codec));
 
   const size_t version_at = out.size() + kTrailerLength - 4;
   out.Append(kTrailerMagic);
@@ -152,9 +162,8 @@ StatusOr<Trailer> DecodeTrailer(std::string_view bytes) {
     return Error(Code::kCorruption, "the trailer is malformed");
   }
   if (proto.has_encryption_key()) return Error(Code::kUnsupported, "encrypted files are not supported");
-  if (proto.compression_codec() != kNoCompression) {
-    return Error(Code::kUnsupported, "compression codec {} is not supported", proto.compression_codec());
-  }
+  const auto codec = static_cast<Codec>(std::min<uint32_t>(proto.compression_codec(), UINT8_MAX));
+  if (!IsSupported(codec)) return Error(Code::kUnsupported, "{} compression is not supported", NameIn(kCodecNames, codec));
   return Trailer{.file_info_offset = proto.file_info_offset(),
                  .load_on_open_offset = proto.load_on_open_data_offset(),
                  .index_bytes = proto.uncompressed_data_index_size(),
@@ -163,7 +172,8 @@ StatusOr<Trailer> DecodeTrailer(std::string_view bytes) {
                  .index_levels = proto.num_data_index_levels(),
                  .cell_count = proto.entry_count(),
                  .first_data_offset = static_cast<int64_t>(proto.first_data_block_offset()),
-                 .last_data_offset = static_cast<int64_t>(proto.last_data_block_offset())};
+                 .last_data_offset = static_cast<int64_t>(proto.last_data_block_offset()),
+                 .codec = codec};
 }
 
 }  // namespace kasatka

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/status.h"
 #include "hfile/data_block.h"
+#include "model/file_format.h"
 
 namespace kasatka {
 
@@ -28,10 +29,14 @@ struct FileInfo {
   uint32_t average_key_length = 0;
   uint32_t average_value_length = 0;
   uint64_t delete_family_count = 0;
+  // Zero in the files of HBase, which does not count these.
+  uint64_t row_count = 0;
+  uint64_t delete_column_count = 0;
   int64_t min_timestamp = INT64_MAX;
   int64_t max_timestamp = INT64_MIN;
   int64_t earliest_put_timestamp = INT64_MAX;
-  bool has_row_bloom = false;
+  BlockEncoding encoding = BlockEncoding::kNone;
+  BloomShape bloom{.kind = BloomKind::kNone};
   std::string last_key;  // Empty if there are no cells.
 };
 
@@ -45,11 +50,12 @@ struct Trailer {
   uint64_t cell_count = 0;
   int64_t first_data_offset = -1;
   int64_t last_data_offset = -1;
+  Codec codec = Codec::kNone;
 };
 
 inline constexpr size_t kTrailerLength = 4096;
 
-void AppendFileInfo(const FileInfo& info, Buffer& out);
+void AppendFileInfo(const FileInfo& info, std::string_view last_bloom_key, Buffer& out);
 StatusOr<FileInfo> DecodeFileInfo(std::string_view body);
 
 void AppendTrailer(const Trailer& trailer, Buffer& out);

@@ -1,19 +1,10 @@
 #include "hfile/reader.h"
 
 #include "hfile/data_block.h"
+#include "hfile/encoding.h"
 
 namespace kasatka {
 namespace {
-
-constexpr uint32_t kMaxBloomHashCount = 64;
-
-StatusOr<Shared<Block>> MakeRoot(std::string_view entries, size_t count, IndexBlock::Keys keys) {
-  auto root = Shared<Block>::Make<IndexBlock>();
-  root->storage.Append(entries);
-  root->body = root->storage.view();
-  RETURN_IF_ERROR(AsIndex(root).DecodeRoot(count, keys));
-  return root;
-}
 
 Shared<Block> MakeBlock(BlockType type) {
   if (type == BlockType::kData) return Shared<Block>::Make<DataBlock>();
@@ -22,8 +13,8 @@ Shared<Block> MakeBlock(BlockType type) {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<HFileReader>> HFileReader::Open(std::unique_ptr<ReadableFile> file, BlockCache& cache) {
-  std::unique_ptr<HFileReader> reader(new HFileReader(std::move(file), cache));
+StatusOr<std::unique_ptr<HFileReader>> HFileReader::Open(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching) {
+  std::unique_ptr<HFileReader> reader(new HFileReader(std::move(file), cache, caching));
   RETURN_IF_ERROR(reader->Load());
   return reader;
 }
@@ -50,8 +41,9 @@ Status HFileReader::Load() {
 }
 
 Status HFileReader::DecodeRoot(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const std::string_view body, TakeBlock(BlockType::kRootIndex, bytes));
-  ASSIGN_OR_RETURN(root_, MakeRoot(body, trailer_.root_entries, IndexBlock::Keys::kCells));
+  Buffer storage;
+  ASSIGN_OR_RETURN(const std::string_view body, TakeBlock(BlockType::kRootIndex, trailer_.codec, bytes, storage));
+  ASSIGN_OR_RETURN(root_, MakeRootIndex(body, trailer_.root_entries, IndexBlock::Keys::kCells));
   const IndexBlock& root = AsIndex(root_);
 
   // The trailer has no checksum, and a count that is too low would hide cells. The block's length vouches for it.
@@ -64,28 +56,15 @@ Status HFileReader::DecodeRoot(std::string_view bytes) {
 }
 
 Status HFileReader::DecodeInfoAndBloom(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const std::string_view info, TakeBlock(BlockType::kFileInfo, bytes));
+  Buffer storage;
+  ASSIGN_OR_RETURN(const std::string_view info, TakeBlock(BlockType::kFileInfo, trailer_.codec, bytes, storage));
   ASSIGN_OR_RETURN(info_, DecodeFileInfo(info));
   if (info_.last_key.empty() != (trailer_.root_entries == 0)) {
     return Error(Code::kCorruption, "the file info and the index disagree on whether there are cells");
   }
-  if (!info_.has_row_bloom) return {};
-
-  ASSIGN_OR_RETURN(const std::string_view bloom, TakeBlock(BlockType::kBloomMeta, bytes));
-  ByteReader in(bloom);
-  const auto version = in.BigEndian<uint32_t>();
-  in.Bytes(8);  // Its size.
-  bloom_hash_count_ = in.BigEndian<uint32_t>();
-  const auto hash_type = in.BigEndian<uint32_t>();
-  in.Bytes(16);  // The keys that it holds, and could.
-  const auto chunk_count = in.BigEndian<uint32_t>();
-  in.Bytes(in.VLong());  // A comparator's name.
-  if (!in.ok() || version != kBloomFormatVersion || bloom_hash_count_ > kMaxBloomHashCount) {
-    return Error(Code::kCorruption, "the Bloom filter is malformed");
-  }
-  if (hash_type != kMurmurHashType) return {};  // The file is whole without it.
-  ASSIGN_OR_RETURN(bloom_root_, MakeRoot(in.rest(), chunk_count, IndexBlock::Keys::kRows));
-  return {};
+  if (info_.bloom.kind == BloomKind::kNone) return {};
+  ASSIGN_OR_RETURN(const std::string_view bloom, TakeBlock(BlockType::kBloomMeta, trailer_.codec, bytes, storage));
+  return bloom_.Decode(info_.bloom, bloom);
 }
 
 StatusOr<Shared<Block>> HFileReader::LowerIndex(const Shared<Block>& index, size_t i, uint32_t below) const {
@@ -127,14 +106,6 @@ bool HFileReader::MayOverlap(std::string_view first, std::string_view last) cons
          (last.empty() || CompareBytes(first_row_, last) <= 0);
 }
 
-StatusOr<bool> HFileReader::MayContainRow(std::string_view row, BloomHash hash, Blocking blocking) const {
-  if (!bloom_root_) return true;
-  const size_t count = AsIndex(bloom_root_).CountNotAfter(CellKey::FirstOnRow(row));
-  if (count == 0) return false;
-  ASSIGN_OR_RETURN(const Shared<Block> chunk, Child(bloom_root_, count - 1, BlockType::kBloomChunk, blocking, true));
-  return BloomChunkMayContain(chunk->body, bloom_hash_count_, hash);
-}
-
 StatusOr<Shared<Block>> HFileReader::Child(const Shared<Block>& index, size_t i, BlockType type, Blocking blocking,
                                            bool fill_cache) const {
   BlockSlot& slot = AsIndex(index).SlotAt(i);
@@ -143,14 +114,23 @@ StatusOr<Shared<Block>> HFileReader::Child(const Shared<Block>& index, size_t i,
     return cached;
   }
   ASSIGN_OR_RETURN(Shared<Block> block, Read(AsIndex(index).HandleAt(i), type, blocking));
-  if (!fill_cache) return block;
+  if (!fill_cache || (type == BlockType::kData && caching_ == Caching::kNever)) return block;
   has_used_cache_.store(true, std::memory_order_relaxed);
-  return cache_.Insert(this, index, slot, std::move(block));
+  // A miss on an index or a Bloom filter is paid by every read below it.
+  return cache_.Insert(this, index, slot, std::move(block), type != BlockType::kData || caching_ == Caching::kPreferred);
 }
 
 StatusOr<Shared<Block>> HFileReader::Read(BlockHandle handle, BlockType type, Blocking blocking) const {
   Shared<Block> block = MakeBlock(type);
-  ASSIGN_OR_RETURN(block->body, ReadBlock(*file_, handle, type, blocking, block->storage));
+  const bool encoded = type == BlockType::kData && info_.encoding != BlockEncoding::kNone;
+  ASSIGN_OR_RETURN(block->body, ReadBlock(*file_, handle, encoded ? BlockType::kEncodedData : type, trailer_.codec, blocking, block->storage));
+  if (encoded) {
+    Buffer storage;
+    const StatusOr<std::string_view> plain = DecodeBlock(info_.encoding, info_.layout, block->body, storage);
+    RETURN_IF_ERROR(AtOffset(*file_, handle.offset, plain.status()));
+    block->body = *plain;
+    if (!storage.empty()) block->storage.Swap(storage);
+  }
   Status decoded;
   if (type == BlockType::kData) {
     decoded = static_cast<DataBlock&>(*block).Decode(info_.layout);

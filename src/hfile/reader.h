@@ -6,7 +6,7 @@
 
 #include "fs/file_system.h"
 #include "hfile/block_cache.h"
-#include "hfile/bloom.h"
+#include "hfile/bloom_reader.h"
 #include "hfile/index_block.h"
 #include "hfile/metadata.h"
 #include "model/cell_iterator.h"
@@ -17,7 +17,7 @@ namespace kasatka {
 class HFileReader {
  public:
   // Reads the trailer, the file info and the roots of the indexes; the rest is read on demand, through `cache`.
-  static StatusOr<std::unique_ptr<HFileReader>> Open(std::unique_ptr<ReadableFile> file, BlockCache& cache);
+  static StatusOr<std::unique_ptr<HFileReader>> Open(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching = Caching::kNormal);
 
   HFileReader(const HFileReader&) = delete;
   HFileReader& operator=(const HFileReader&) = delete;
@@ -44,18 +44,18 @@ class HFileReader {
   // Whether any row may be in [first, last]. An empty `last` is no bound.
   bool MayOverlap(std::string_view first, std::string_view last) const;
   // Asks the Bloom filter, if there is one.
-  StatusOr<bool> MayContainRow(std::string_view row, BloomHash hash, Blocking blocking) const;
+  StatusOr<bool> MayAnswer(BloomQuestion& question, Blocking blocking) const { return bloom_.MayAnswer(*this, question, blocking); }
 
   // It must not outlive this or `context`.
   std::unique_ptr<CellIterator> NewIterator(ReadContext& context) const;
 
-  // For iterators: the root of the index, and the block that entry `i` of an index block points to.
+  // For iterators and the Bloom filter: the root of the index, and the block that entry `i` of an index block points to.
   const Shared<Block>& root() const { return root_; }
   StatusOr<Shared<Block>> Child(const Shared<Block>& index, size_t i, BlockType type, Blocking blocking,
                                 bool fill_cache) const;
 
  private:
-  HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache) : file_(std::move(file)), cache_(cache) {}
+  HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching) : file_(std::move(file)), cache_(cache), caching_(caching) {}
 
   Status Load();
   // These take an index block that has `below` levels of index under it.
@@ -67,15 +67,13 @@ class HFileReader {
 
   const std::unique_ptr<ReadableFile> file_;
   BlockCache& cache_;
+  const Caching caching_;
   Trailer trailer_;
   FileInfo info_;
   Shared<Block> root_;
-  Shared<Block> bloom_root_;
-  uint32_t bloom_hash_count_ = 0;
+  BloomReader bloom_;
   std::string_view first_row_;
   mutable std::atomic<bool> has_used_cache_ = false;
 };
-
-inline IndexBlock& AsIndex(const Shared<Block>& block) { return static_cast<IndexBlock&>(*block); }
 
 }  // namespace kasatka

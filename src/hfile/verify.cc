@@ -21,8 +21,11 @@ StatusOr<std::string> FaultOf(const Cell& cell, std::string_view last, const HFi
   if (cell.timestamp < info.min_timestamp || cell.timestamp > info.max_timestamp) {
     return "is outside the file's own time range";
   }
-  if (!last.empty() && RowOfKey(last.data()) == cell.row) return "";
-  ASSIGN_OR_RETURN(const bool found, reader.MayContainRow(cell.row, BloomHash(cell.row), Blocking::kAllowed));
+  const bool by_column = info.bloom.kind == BloomKind::kRowAndColumn;
+  if (!by_column && !last.empty() && RowOfKey(last.data()) == cell.row) return "";
+  const std::string qualifier(by_column ? cell.qualifier : "");
+  BloomQuestion question{.first_row = cell.row, .last_row = cell.row, .qualifiers = {&qualifier, 1}};
+  ASSIGN_OR_RETURN(const bool found, reader.MayAnswer(question, Blocking::kAllowed));
   return found ? "" : "is missing from the Bloom filter";
 }
 
@@ -36,14 +39,14 @@ Status VerifyHFile(const HFileReader& reader, std::string_view family) {
   for (cells->Seek(CellKey::FirstOnRow({})); const Cell* cell = cells->Current(); cells->Next()) {
     ASSIGN_OR_RETURN(const std::string fault, FaultOf(*cell, last.view(), reader, family));
     if (!fault.empty())
-      return Error(Code::kCorruption, "cell {}, in the row '{}', {}", count, Printable(cell->row), fault);
+      return Error(Code::kCorruption, "{}: cell {}, in the row '{}', {}", reader.name(), count, Printable(cell->row), fault);
     if (++count > reader.trailer().cell_count) break;
     last.Clear();
     EncodeKey(*cell, last.Extend(KeyLength(*cell)));
   }
   RETURN_IF_ERROR(context.status);
   if (count == reader.trailer().cell_count) return {};
-  return Error(Code::kCorruption, "its index does not lead to the {} cells that its trailer counts",
+  return Error(Code::kCorruption, "{}: its index does not lead to the {} cells that its trailer counts", reader.name(),
                reader.trailer().cell_count);
 }
 

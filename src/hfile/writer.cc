@@ -1,5 +1,7 @@
 #include "hfile/writer.h"
 
+#include "hfile/encoding.h"
+
 namespace kasatka {
 namespace {
 
@@ -16,11 +18,20 @@ CellKey Separator(const CellKey& left, const CellKey& right) {
   return {.row = right.row, .family = right.family, .qualifier = Distinguishing(left.qualifier, right.qualifier)};
 }
 
+BlockFormat FormatOf(Codec codec, const Settings& settings) {
+  return {.codec = codec,
+          .checksum = settings.checksum == "CRC32" ? ChecksumType::kCrc32 : ChecksumType::kCrc32c,
+          .bytes_per_checksum = static_cast<uint32_t>(settings.bytes_per_checksum)};
+}
+
 }  // namespace
 
-HFileWriter::HFileWriter(std::unique_ptr<WritableFile> file, const FamilyOptions& family, Tags tags)
-    : block_bytes_(family.block_bytes), blocks_(std::move(file)), index_(blocks_, family.settings.index_block_bytes) {
-  if (family.bloom_filter) bloom_.emplace(blocks_, family.settings.bloom_block_bytes);
+HFileWriter::HFileWriter(std::unique_ptr<WritableFile> file, const FamilyOptions& family, Codec codec, Tags tags)
+    : block_bytes_(family.block_bytes), blocks_(std::move(file), FormatOf(codec, family.settings)), index_(blocks_, family.settings.index_block_bytes) {
+  if (family.bloom.kind != BloomKind::kNone) bloom_.emplace(blocks_, family.bloom, family.settings.bloom_block_bytes);
+  trailer_.codec = codec;
+  info_.bloom = family.bloom;
+  info_.encoding = family.encoding;
   info_.layout.has_tags = tags == Tags::kKeep;
 }
 
@@ -36,7 +47,8 @@ Status HFileWriter::Add(const Cell& cell) {
     if (blocks_.body_length() >= block_bytes_ && order != 0) RETURN_IF_ERROR(EndDataBlock());
   }
   if (block_key_.empty()) BeginDataBlock(cell);
-  if (starts_row && bloom_) bloom_->Add(cell.row);
+  if (bloom_) bloom_->Add(cell, starts_row);
+  info_.row_count += starts_row ? 1 : 0;
   last_cell_at_ = blocks_.buffer().size();
   AppendToDataBlock(cell, info_.layout, blocks_.buffer());
   Count(cell);
@@ -59,8 +71,10 @@ void HFileWriter::Count(const Cell& cell) {
   info_.max_timestamp = std::max(info_.max_timestamp, cell.timestamp);
   if (cell.type == CellType::kPut) {
     info_.earliest_put_timestamp = std::min(info_.earliest_put_timestamp, cell.timestamp);
-  } else if (cell.type == CellType::kDeleteFamily || cell.type == CellType::kDeleteFamilyVersion) {
+  } else if (IsOfFamily(cell.type)) {
     ++info_.delete_family_count;
+  } else {
+    ++info_.delete_column_count;
   }
 }
 
@@ -71,7 +85,13 @@ void HFileWriter::BeginDataBlock(const Cell& first) {
 
 Status HFileWriter::EndDataBlock() {
   info_.last_key = LastKey();
-  const BlockHandle handle = blocks_.End(BlockType::kData);
+  const bool encodes = info_.encoding != BlockEncoding::kNone;
+  if (encodes) {
+    encoded_.Clear();
+    EncodeBlock(info_.encoding, info_.layout, blocks_.body(), encoded_);
+    blocks_.ReplaceBody(encoded_.view());
+  }
+  const BlockHandle handle = blocks_.End(encodes ? BlockType::kEncodedData : BlockType::kData);
   trailer_.first_data_offset = 0;
   trailer_.last_data_offset = static_cast<int64_t>(handle.offset);
   index_.Add({handle, std::exchange(block_key_, {})});
@@ -86,20 +106,20 @@ Status HFileWriter::Finish(FileOrigin origin) {
     info_.average_value_length = value_bytes_ / trailer_.cell_count;
   } else {
     bloom_.reset();
+    info_.bloom.kind = BloomKind::kNone;
   }
   info_.origin = std::move(origin);
-  info_.has_row_bloom = bloom_.has_value();
   if (bloom_) bloom_->WriteAllChunks();
 
   index_.Finish(trailer_);
   blocks_.Begin();  // The index of meta blocks, of which we write none.
   blocks_.End(BlockType::kRootIndex);
   blocks_.Begin();
-  AppendFileInfo(info_, blocks_.buffer());
+  AppendFileInfo(info_, bloom_ ? bloom_->last_key() : "", blocks_.buffer());
   trailer_.file_info_offset = blocks_.End(BlockType::kFileInfo).offset;
   if (bloom_) bloom_->WriteMeta();
 
-  trailer_.uncompressed_bytes = blocks_.offset() + kTrailerLength;
+  trailer_.uncompressed_bytes = blocks_.plain_bytes() + kTrailerLength;
   AppendTrailer(trailer_, blocks_.buffer());
   return blocks_.Finish();
 }

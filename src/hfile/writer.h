@@ -15,7 +15,7 @@ namespace kasatka {
 // Writes one family's cells as an HFile v3 that HBase can read. For one thread.
 class HFileWriter {
  public:
-  HFileWriter(std::unique_ptr<WritableFile> file, const FamilyOptions& family, Tags tags);
+  HFileWriter(std::unique_ptr<WritableFile> file, const FamilyOptions& family, Codec codec, Tags tags);
 
   // In HBase's order.
   Status Add(const Cell& cell);
@@ -35,6 +35,7 @@ class HFileWriter {
   BlockWriter blocks_;
   IndexWriter index_;
   std::optional<BloomWriter> bloom_;
+  Buffer encoded_;
   FileInfo info_;
   Trailer trailer_;
 

@@ -20,12 +20,12 @@ const RegionInfo& CatalogRegion() {
 }
 
 // The same whatever the server's settings, so that none can weaken or break it.
-Settings CatalogSettings() { return {.max_cell_bytes = 0, .wal_segment_bytes = kMiB, .flush_bytes = 4 * kMiB}; }
+Settings CatalogSettings() { return {.max_cell_bytes = 0, .wal_segment_bytes = kMiB, .block_cache_share = 0, .flush_bytes = 4 * kMiB, .split_policy = "DisabledRegionSplitPolicy"}; }
 
 }  // namespace
 
-Catalog::Catalog(const Runtime& runtime, const ServerName& master, std::function<void()> on_files_retired)
-    : host_(runtime, {master, kCatalogLogs, CatalogSettings(), kMemoryBytes, std::move(on_files_retired)}) {}
+Catalog::Catalog(const Runtime& runtime, const ServerName& name, MasterControl& master)
+    : host_(runtime, {name, kCatalogLogs, CatalogSettings(), kMemoryBytes, nullptr, &master}) {}
 
 Status Catalog::CreateIfMissing() {
   FileSystem& fs = host_.runtime().fs;

@@ -14,7 +14,7 @@ namespace kasatka {
 // whole in memory. Safe for any number of threads.
 class Catalog {
  public:
-  Catalog(const Runtime& runtime, const ServerName& master, std::function<void()> on_files_retired);
+  Catalog(const Runtime& runtime, const ServerName& name, MasterControl& master);
 
   // Fences the master that had it, and replays its log. Makes it if the root directory has no tables.
   Status Open();

@@ -8,11 +8,11 @@
 namespace kasatka {
 
 // A master and its only region server, over a root directory that no other server uses.
-class LocalDatabase {
+class LocalDatabase final : private MasterControl {
  public:
   // Recovers whatever the last run left. Chooses the name's start code. After an error, work may have been queued,
   // so this too must outlive the runtime's executors.
-  Status Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes);
+  Status Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes, Heap* heap = nullptr);
 
   // Cancels compactions, and starts no more background work.
   void StopMaintenance();
@@ -23,6 +23,11 @@ class LocalDatabase {
   RegionServer& region_server() { return *region_server_; }
 
  private:
+  // The server is made before the master, and needs it only once the master has given it regions.
+  void NoteRetiredFiles() override { master_->NoteRetiredFiles(); }
+  bool AllowsSplits() const override { return master_->AllowsSplits(); }
+  Status Split(const RegionInfo& region, const std::string& row) override { return master_->Split(region, row); }
+
   std::unique_ptr<RegionServer> region_server_;
   std::unique_ptr<Master> master_;
 };

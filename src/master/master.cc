@@ -7,7 +7,7 @@ Master::Master(const Runtime& runtime, const Settings& settings, ServerName name
     : runtime_(runtime),
       name_(std::move(name)),
       server_(server),
-      catalog_(runtime, name_, [this] { cleaner_.Wake(); }),
+      catalog_(runtime, name_, *this),
       meta_(catalog_),
       cleaner_(runtime, catalog_),
       reconciler_(runtime, settings, catalog_, cleaner_, server, std::move(dead_logs)),

@@ -15,7 +15,7 @@
 namespace kasatka {
 
 // The parts of a master, wired together. Each is safe for any number of threads.
-class Master {
+class Master final : public MasterControl {
  public:
   // `dead_logs` are those that may hold edits which no region has flushed.
   Master(const Runtime& runtime, const Settings& settings, ServerName name, RegionControl& server,
@@ -25,6 +25,10 @@ class Master {
 
   // Once nothing calls it any more.
   Status Stop() { return catalog_.Stop(); }
+
+  void NoteRetiredFiles() override { cleaner_.Wake(); }
+  bool AllowsSplits() const override { return catalog_.State()->IsOn(Switch::kSplit); }
+  Status Split(const RegionInfo& region, const std::string& row) override { return regions_.Split(region.name(), row); }
 
   const ServerName& name() const { return name_; }
   const Runtime& runtime() const { return runtime_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,16 +31,22 @@ class AttributeReader {
     return fallback;
   }
 
-  // The position of the value among `words`, the first of which is the default.
-  size_t Choice(std::string_view key, std::initializer_list<std::string_view> words) {
+  // The position of the value among `words`.
+  template <typename Index>
+  Index Choice(std::string_view key, std::span<const std::string_view> words, Index fallback) {
     const auto found = attributes_.find(key);
-    if (found == attributes_.end()) return 0;
-    const auto* word = std::ranges::find(words, ToUpper(found->second));
-    if (word != words.end()) return word - words.begin();
+    if (found == attributes_.end()) return fallback;
+    const auto word = std::ranges::find(words, ToUpper(found->second));
+    if (word != words.end()) return static_cast<Index>(word - words.begin());
     std::string choices;
     for (const std::string_view choice : words) choices += fmt::format("{}{}", choices.empty() ? "" : ", ", choice);
     Fail(Error(Code::kInvalidArgument, "{} is '{}', but must be one of {}", key, Printable(found->second), choices));
-    return 0;
+    return fallback;
+  }
+
+  // The first is the default.
+  size_t Choice(std::string_view key, std::initializer_list<std::string_view> words) {
+    return Choice(key, words, size_t{0});
   }
 
   bool Flag(std::string_view key, bool fallback) {

@@ -58,4 +58,18 @@ class RegionControl {
   virtual std::vector<RegionLoad> Loads() const = 0;
 };
 
+// What a region server asks of its master.
+class MasterControl {
+ public:
+  virtual ~MasterControl() = default;
+
+  // The archive may hold files that nothing needs. Does not wait.
+  virtual void NoteRetiredFiles() = 0;
+
+  virtual bool AllowsSplits() const = 0;
+
+  // Returns when it is done, for which the master calls back on the server.
+  virtual Status Split(const RegionInfo& region, const std::string& row) = 0;
+};
+
 }  // namespace kasatka

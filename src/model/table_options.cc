@@ -41,14 +41,28 @@ Status ParseFamily(const FamilySchema& schema, const Settings& table_settings, F
   const int64_t ttl_seconds = in.Number("TTL", kForeverSeconds, 1, kForeverSeconds);
   if (ttl_seconds != kForeverSeconds) family.ttl_millis = ttl_seconds * 1000;
   family.keep_deleted_cells = static_cast<KeepDeletedCells>(in.Choice("KEEP_DELETED_CELLS", {"FALSE", "TRUE", "TTL"}));
-  family.bloom_filter = in.Choice("BLOOMFILTER", {"ROW", "NONE", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"}) != 1;
   family.new_version_behavior = in.Flag("NEW_VERSION_BEHAVIOR", false);
-  family.cache_blocks = in.Flag("BLOCKCACHE", true);
   family.block_bytes = in.Number("BLOCKSIZE", 64 * kKiB, 1, kGiB);
-  in.Choice("DATA_BLOCK_ENCODING", {"NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_INDEX_V1"});
-  for (const char* key : {"COMPRESSION", "COMPRESSION_COMPACT"}) {
-    in.RefuseIf(in.Choice(key, {"NONE", "LZO", "GZ", "SNAPPY", "LZ4", "ZSTD", "BZIP2"}) == 1, "LZO compression");
+  family.encoding = in.Choice("DATA_BLOCK_ENCODING", kBlockEncodingNames, BlockEncoding::kNone);
+  family.caching = in.Flag("IN_MEMORY", false) ? Caching::kPreferred : Caching::kNormal;
+  if (!in.Flag("BLOCKCACHE", true)) family.caching = Caching::kNever;
+
+  family.bloom = {.kind = in.Choice("BLOOMFILTER", kBloomKindNames, BloomKind::kRow),
+                  .prefix_length = static_cast<uint32_t>(family.settings.bloom_prefix_length)};
+  if (family.bloom.kind == BloomKind::kRowPrefix && family.bloom.prefix_length == 0) {
+    return Error(Code::kInvalidArgument, "its Bloom filter needs RowPrefixBloomFilter.prefix_length in its configuration");
   }
+
+  const auto codec = [&](std::string_view key, Codec fallback) {
+    const Codec chosen = in.Choice(key, kCodecNames, fallback);
+    in.RefuseIf(!IsSupported(chosen), fmt::format("{} compression", NameIn(kCodecNames, chosen)));
+    return chosen;
+  };
+  family.flush_codec = codec("COMPRESSION", Codec::kNone);
+  const Codec compaction_codec = codec("COMPRESSION_COMPACT", family.flush_codec);
+  family.minor_compaction_codec = codec("COMPRESSION_COMPACT_MINOR", compaction_codec);
+  family.major_compaction_codec = codec("COMPRESSION_COMPACT_MAJOR", compaction_codec);
+
   in.RefuseIf(in.Flag("IS_MOB", false), "MOB families (IS_MOB)");
   in.RefuseIf(schema.attributes.contains("ENCRYPTION"), "encrypted families (ENCRYPTION)");
   in.Number("REPLICATION_SCOPE", 0, 0, 1);
@@ -69,6 +83,12 @@ Status ParseTable(const TableSchema& schema, const Settings& server_settings, Ta
   table.normalization_enabled = in.Flag("NORMALIZATION_ENABLED", false);
   const int64_t flush_bytes = in.Number("MEMSTORE_FLUSHSIZE", -1, -1, 1024 * kGiB);
   if (flush_bytes > 0) table.settings.flush_bytes = flush_bytes;
+  const int64_t max_file_bytes = in.Number("MAX_FILESIZE", -1, -1, INT64_MAX);
+  if (max_file_bytes > 0) table.settings.max_region_bytes = max_file_bytes;
+  if (const auto policy = schema.attributes.find("SPLIT_POLICY"); policy != schema.attributes.end()) {
+    table.settings.split_policy = policy->second;
+  }
+  ASSIGN_OR_RETURN(table.split_rules, SplitRules::Parse(table.settings));
   in.RefuseIf(in.Number("REGION_REPLICATION", 1, 1, INT16_MAX) > 1, "region replicas (REGION_REPLICATION)");
   for (const auto& [key, value] : schema.attributes) {
     if (!ToUpper(key).starts_with("COPROCESSOR$")) continue;

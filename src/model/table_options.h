@@ -8,8 +8,10 @@
 
 #include "base/settings.h"
 #include "base/status.h"
+#include "model/file_format.h"
 #include "model/mutation.h"
 #include "model/schema.h"
+#include "model/split_rules.h"
 
 namespace kasatka {
 
@@ -22,8 +24,12 @@ struct FamilyOptions {
   std::optional<int64_t> ttl_millis;
   KeepDeletedCells keep_deleted_cells = KeepDeletedCells::kFalse;
   bool new_version_behavior = false;
-  bool bloom_filter = true;
-  bool cache_blocks = true;
+  Codec flush_codec = Codec::kNone;
+  Codec minor_compaction_codec = Codec::kNone;
+  Codec major_compaction_codec = Codec::kNone;
+  BlockEncoding encoding = BlockEncoding::kNone;
+  BloomShape bloom;
+  Caching caching = Caching::kNormal;
   size_t block_bytes = 64 * kKiB;
   Settings settings;  // The table's, under the family's own configuration.
 };
@@ -53,6 +59,7 @@ struct TableOptions {
   bool split_enabled = true;
   bool merge_enabled = true;
   bool normalization_enabled = false;
+  SplitRules split_rules;
   Settings settings;  // The server's, under the table's own configuration.
 };
 

@@ -32,13 +32,26 @@ using Socket = asio::basic_stream_socket<Tcp, LoopExecutor>;
 constexpr size_t kMinReadBytes = 8 * kKiB;
 constexpr size_t kMaxKeptBufferBytes = 4 * kMiB;
 constexpr size_t kMaxCorkedBytes = 32 * kKiB;  // Past this, a copy costs more than the system call that it saves.
+constexpr int64_t kMinLoadBytes = 256 * kKiB;  // For each connection.
 constexpr int64_t kMaxLoadBytes = 64 * kMiB;
 constexpr Milliseconds kAcceptRetryDelay{100};
+
+struct LoadShares {
+  int64_t EachBytes() const { return std::clamp(total_bytes / connections.load(std::memory_order_relaxed), kMinLoadBytes, kMaxLoadBytes); }
+
+  int64_t total_bytes = 0;
+  std::atomic<int64_t> connections = 0;
+};
 
 // Reads on its event loop. Writes on whichever thread has a reply, which saves waking the loop.
 class TcpConnection final : public Connection {
  public:
-  TcpConnection(Socket socket, std::string peer) : socket_(std::move(socket)), peer_(std::move(peer)) {}
+  TcpConnection(Socket socket, std::string peer, LoadShares& shares) : socket_(std::move(socket)), peer_(std::move(peer)), shares_(shares) {
+    ++shares_.connections;
+  }
+  TcpConnection(const TcpConnection&) = delete;
+  TcpConnection& operator=(const TcpConnection&) = delete;
+  ~TcpConnection() override { --shares_.connections; }
 
   void Start(const ProtocolFactory& factory) {
     protocol_ = factory(*this);
@@ -46,10 +59,11 @@ class TcpConnection final : public Connection {
   }
 
   const std::string& peer() const override { return peer_; }
-  bool IsOverloaded() override { return overloaded_ |= load_.load() >= kMaxLoadBytes; }
+  bool IsOverloaded() override { return overloaded_ |= load_.load() >= kMinLoadBytes && load_.load() >= shares_.EachBytes(); }
 
   void AddLoad(int64_t bytes) override {
-    if (load_.fetch_add(bytes) + bytes < kMaxLoadBytes / 2 && paused_.load() && paused_.exchange(false)) {
+    const int64_t load = load_.fetch_add(bytes) + bytes;
+    if (paused_.load() && load < shares_.EachBytes() / 2 && paused_.exchange(false)) {
       OnLoop([this] { Consume(shared_from_this()); });
     }
   }
@@ -167,6 +181,7 @@ class TcpConnection final : public Connection {
 
   Socket socket_;
   const std::string peer_;
+  LoadShares& shares_;
   std::unique_ptr<Protocol> protocol_;
   Buffer in_;
   bool overloaded_ = false;  // At any time during this round of Consume().
@@ -213,19 +228,21 @@ struct TcpServer::State {
       socket.set_option(Tcp::no_delay(true), error);
       socket.set_option(Socket::keep_alive(true), error);
       const Tcp::endpoint peer = socket.remote_endpoint(error);
-      std::make_shared<TcpConnection>(std::move(socket), fmt::format("{}:{}", peer.address().to_string(), peer.port()))
+      std::make_shared<TcpConnection>(std::move(socket), fmt::format("{}:{}", peer.address().to_string(), peer.port()), load_shares)
           ->Start(port.factory);
       Accept(port);
     });
   }
 
+  LoadShares load_shares;
   std::deque<asio::io_context> loops;
   std::deque<Port> ports;
   std::vector<std::thread> threads;
   size_t next_loop = 0;
 };
 
-TcpServer::TcpServer(size_t loop_count) : state_(std::make_unique<State>()) {
+TcpServer::TcpServer(size_t loop_count, int64_t max_load_bytes) : state_(std::make_unique<State>()) {
+  state_->load_shares.total_bytes = max_load_bytes;
   for (size_t i = 0; i < loop_count; ++i) state_->loops.emplace_back(1);
 }
 

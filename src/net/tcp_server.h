@@ -12,7 +12,8 @@ namespace kasatka {
 // Listening ports, and the event loops that serve their connections. It must outlive every Connection.
 class TcpServer {
  public:
-  explicit TcpServer(size_t loop_count);
+  // The connections share `max_load_bytes` equally; see Connection::AddLoad.
+  TcpServer(size_t loop_count, int64_t max_load_bytes);
   ~TcpServer();
 
   // Clients that connect wait until Start(), and only from then on is `factory` called.

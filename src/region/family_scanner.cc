@@ -35,6 +35,7 @@ FamilyScanner::FamilyScanner(size_t index, const FamilyOptions& family, const Qu
 }
 
 Status FamilyScanner::Open(const RegionView& view, CellRange range, RowOrder order, ReadContext& context) {
+  range.qualifiers = qualifiers_;
   range.times = {.min = std::max(times_.min, history_.oldest_readable()), .max = times_.max};
   Sources sources;
   RETURN_IF_ERROR(view.stores[index_].OpenSources(range, context, sources));

@@ -42,7 +42,7 @@ StatusOr<Manifest> Inherit(FileSystem& fs, const RegionInfo& heir, std::span<con
     manifest.highest_stamp = std::max(manifest.highest_stamp, left.highest_stamp);
     for (const auto& [family, store] : left.stores) {
       for (const Manifest::File& entry : store.files) {
-        ASSIGN_OR_RETURN(const auto file, StoreFile::Open(fs, no_cache, region, family, entry));
+        ASSIGN_OR_RETURN(const auto file, StoreFile::Open(fs, no_cache, region, family, entry, Caching::kNever));
         ASSIGN_OR_RETURN(const std::optional<Manifest::File> borrowed, Borrow(heir, region, *file));
         if (borrowed) by_age[family].emplace(file->sequence_id(), *borrowed);
         manifest.sequence_id = std::max(manifest.sequence_id, file->sequence_id());

@@ -29,6 +29,10 @@ class MemStore {
   bool empty() const { return head()->Next() == nullptr; }
   size_t bytes() const { return row_arena_.bytes() + cell_arena_.bytes(); }
 
+  // Markers of whole families, and the rest.
+  uint64_t delete_family_count() const { return delete_family_count_.load(std::memory_order_relaxed); }
+  uint64_t delete_column_count() const { return delete_column_count_.load(std::memory_order_relaxed); }
+
   // Only once nothing more is added.
   bool has_tags() const { return has_tags_; }
 
@@ -52,6 +56,8 @@ class MemStore {
   Row* last_row_ = nullptr;
   uint64_t random_ = 0;
   bool has_tags_ = false;
+  std::atomic<uint64_t> delete_family_count_ = 0;
+  std::atomic<uint64_t> delete_column_count_ = 0;
 };
 
 }  // namespace kasatka

@@ -7,7 +7,7 @@
 #include "base/logging.h"
 #include "base/text.h"
 #include "region/file_names.h"
-#include "region/rewrite.h"
+#include "region/reclaim.h"
 
 namespace kasatka {
 namespace {
@@ -46,7 +46,7 @@ StatusOr<std::unique_ptr<Region>> Region::Open(RegionEnvironment& environment, c
     if (found == stored.stores.end()) continue;
     for (const Manifest::File& entry : found->second.files) {
       ASSIGN_OR_RETURN(store.files.emplace_back(),
-                       StoreFile::Open(environment.fs, environment.cache, info, family.name, entry));
+                       StoreFile::Open(environment.fs, environment.cache, info, family.name, entry, family.caching));
     }
   }
   return std::make_unique<Region>(environment, info, std::move(table), std::move(view), progress);
@@ -100,7 +100,7 @@ StatusOr<bool> Region::FlushChosen(const FlushChoice& choice) {
     outputs.emplace_back();
     if (input.MemStoreBytes() == 0) continue;
     ASSIGN_OR_RETURN(outputs.back(),
-                     WriteFile(family, input, {.max_sequence_id = progress.sequence_id}, false, oldest_read_point));
+                     WriteFile(family, input, {.max_sequence_id = progress.sequence_id}, oldest_read_point, {}));
   }
 
   const auto replace_memstores = [&](RegionView& next) {
@@ -117,23 +117,36 @@ StatusOr<bool> Region::FlushChosen(const FlushChoice& choice) {
   return true;
 }
 
-FileRun Region::ChooseFiles(const StoreFiles& files, size_t family, Compaction kind) const {
+FileRun Region::ChooseFiles(const StoreFiles& files, size_t first_free, size_t family, Compaction kind) const {
+  const FamilyOptions& options = table().families[family];
   if (kind == Compaction::kMajor) return {.count = files.size()};
+  if (kind == Compaction::kOfExpiredFiles) {
+    const auto is_expired = [&, now = environment_.clock.WallMillis()](const auto& file) { return ExpiryOf(*file, options) <= now; };
+    const auto first = std::ranges::find_if(files, is_expired);
+    return {static_cast<size_t>(first - files.begin()), static_cast<size_t>(std::find_if_not(first, files.end(), is_expired) - first)};
+  }
   std::vector<uint64_t> sizes;
-  for (const auto& file : files) sizes.push_back(file->bytes());
-  return ChooseMinorCompaction(sizes, table().families[family].settings);
+  for (const auto& file : std::span(files).subspan(first_free)) sizes.push_back(file->bytes());
+  const FileRun run = ChooseMinorCompaction(sizes, options.settings);
+  return {first_free + run.first, run.count};
 }
 
 bool Region::NeedsCompaction(size_t family) const {
-  return ChooseFiles(contents_.View()->stores[family].files, family, Compaction::kMinor).count > 0;
+  return ChooseFiles(contents_.View()->stores[family].files, 0, family, Compaction::kMinor).count > 0;
+}
+
+StatusOr<std::unique_ptr<FileClaims::Claim>> Region::ClaimFiles(size_t family, Compaction kind, Blocking blocking) {
+  const auto choose = [&](const StoreFiles& files, size_t first_free) { return ChooseFiles(files, first_free, family, kind); };
+  return claims_.Take(family, choose, blocking);
 }
 
 Status Region::Compact(size_t family, Compaction kind) {
-  return CompactRun(family, [&](const StoreFiles& files) { return ChooseFiles(files, family, kind); });
+  ASSIGN_OR_RETURN(const auto claim, ClaimFiles(family, kind, Blocking::kAllowed));
+  return claim ? Compact(*claim) : Status();
 }
 
 Status Region::PrepareSplit(std::string_view row) {
-  const auto halves_across_row = [&](const StoreFiles& files) {
+  const auto halves_across_row = [&](const StoreFiles& files, size_t /*first_free*/) {
     FileRun run;
     for (size_t i = 0; i < files.size(); ++i) {
       if (!files[i]->entry().half || !files[i]->MayHaveRowBefore(row) || !files[i]->MayHaveRowFrom(row)) continue;
@@ -143,43 +156,38 @@ Status Region::PrepareSplit(std::string_view row) {
     return run;
   };
   for (size_t family = 0; family < table().families.size(); ++family) {
-    // Asked first, so as not to wait for a compaction under way when there is nothing to do.
-    if (halves_across_row(contents_.View()->stores[family].files).count == 0) continue;
-    RETURN_IF_ERROR(CompactRun(family, halves_across_row));
+    ASSIGN_OR_RETURN(const auto claim, claims_.Take(family, halves_across_row, Blocking::kAllowed));
+    if (claim) RETURN_IF_ERROR(Compact(*claim));
   }
   return {};
 }
 
-Status Region::CompactRun(size_t family, const std::function<FileRun(const StoreFiles&)>& choose) {
-  const MutexLock lock(compaction_mu_);
-  RETURN_IF_ERROR(contents_.CheckServing());
-  StoreView input;
-  FileOrigin origin;
-  FileRun run;
-  {
-    const Shared<const RegionView> view = contents_.View();  // Not held for long: it holds the MemStores too.
-    const StoreFiles& files = view->stores[family].files;
-    run = choose(files);
-    if (run.count == 0) return {};
-    input.files.assign(files.begin() + run.first, files.begin() + run.first + run.count);
-    origin.major_compaction = run.count == files.size();
-  }
-  for (const auto& file : input.files) {
+Status Region::Compact(const FileClaims::Claim& claim, const Pace& pace) {
+  const size_t family = claim.family;
+  const StoreView& input = claim.input;
+  StoreView unexpired;
+  FileOrigin origin{.major_compaction = claim.has_all_files};
+  for (const int64_t now = environment_.clock.WallMillis(); const auto& file : input.files) {
     origin.max_sequence_id = std::max(origin.max_sequence_id, file->sequence_id());
     origin.replaces.push_back(file->entry().name);
+    if (ExpiryOf(*file, table().families[family]) > now) unexpired.files.push_back(file);
   }
-
+  const auto pace_until_stopped = [&](uint64_t bytes) {
+    if (stop_compacting_) return Error(Code::kUnavailable, "the region is closing");
+    return pace ? pace(bytes) : Status();
+  };
   const uint64_t oldest_read_point = contents_.OldestReadPoint();
-  ASSIGN_OR_RETURN(const auto output, WriteFile(family, input, origin, origin.major_compaction, oldest_read_point));
+  ASSIGN_OR_RETURN(const auto output, WriteFile(family, unexpired, origin, oldest_read_point, pace_until_stopped));
   const auto replace_files = [&](RegionView& next) {
     StoreFiles& files = next.stores[family].files;
-    const auto place = files.erase(files.begin() + run.first, files.begin() + run.first + run.count);
+    const auto first = std::ranges::find(files, input.files.front());
+    const auto place = files.erase(first, first + std::ssize(input.files));
     if (output) files.insert(place, output);
   };
   RETURN_IF_ERROR(Commit(replace_files, {}, oldest_read_point));
 
   const std::string& family_name = table().families[family].name;
-  LogInfo("compacted {} files of {} to {} in {} {}", run.count, FormatByteSize(input.FileBytes()),
+  LogInfo("compacted {} files of {} to {} in {} {}", input.files.size(), FormatByteSize(input.FileBytes()),
           FormatByteSize(output ? output->bytes() : 0), Printable(info().name()), Printable(family_name));
   for (const auto& file : input.files) RETURN_IF_ERROR(directory_.RetireFile(family_name, file->entry().name));
   environment_.on_files_retired();
@@ -207,23 +215,23 @@ Status Region::Load(std::span<const StagedFile> files) {
 }
 
 StatusOr<std::shared_ptr<const StoreFile>> Region::AddFile(const StagedFile& staged, std::string name) {
-  const std::string& family = table().families[staged.family].name;
-  RETURN_IF_ERROR(directory_.AddFile(staged.path, family, name));
-  return StoreFile::Open(environment_.fs, environment_.cache, info(), family, {.name = std::move(name)});
+  const FamilyOptions& family = table().families[staged.family];
+  RETURN_IF_ERROR(directory_.AddFile(staged.path, family.name, name));
+  return StoreFile::Open(environment_.fs, environment_.cache, info(), family.name, {.name = std::move(name)}, family.caching);
 }
 
 StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, const StoreView& input, FileOrigin origin,
-                                                             bool drop_markers, uint64_t oldest_read_point) {
-  static const std::atomic<bool> never = false;
+                                                             uint64_t oldest_read_point, const Pace& pace) {
   const FamilyOptions& options = table().families[family];
   origin.created_millis = environment_.clock.WallMillis();
-  const RewriteRules rules{origin.created_millis, oldest_read_point, drop_markers};
+  const RewriteRules rules{origin.created_millis, oldest_read_point, origin.major_compaction};
+  const Codec compaction_codec = origin.major_compaction ? options.major_compaction_codec : options.minor_compaction_codec;
   const std::string staged = environment_.staging.NewPath();
   const absl::Cleanup remove_if_left = [&] { std::ignore = environment_.fs.Remove(staged); };
   {
     ASSIGN_OR_RETURN(auto file, environment_.fs.Create(staged));
-    HFileWriter output(std::move(file), options, TagsOf(input));
-    RETURN_IF_ERROR(Rewrite(input, options, rules, input.memstores.empty() ? stop_compacting_ : never, output));
+    HFileWriter output(std::move(file), options, input.memstores.empty() ? compaction_codec : options.flush_codec, TagsOf(input));
+    RETURN_IF_ERROR(Rewrite(input, options, rules, pace, output));
     if (output.cell_count() == 0) return std::shared_ptr<const StoreFile>();
     RETURN_IF_ERROR(output.Finish(std::move(origin)));
   }
@@ -251,7 +259,7 @@ Status Region::Close() {
     return flushed.status();
   }
   StopCompacting();
-  const MutexLock lock(compaction_mu_);
+  claims_.Close();
   contents_.StopServing();
   return {};
 }

@@ -8,12 +8,14 @@
 #include "region/compaction_policy.h"
 #include "region/contents.h"
 #include "region/environment.h"
+#include "region/file_claims.h"
 #include "region/region_directory.h"
 #include "region/region_writer.h"
+#include "region/rewrite.h"
 
 namespace kasatka {
 
-enum class Compaction : bool { kMinor, kMajor };
+enum class Compaction : uint8_t { kMinor, kMajor, kOfExpiredFiles };
 
 struct StagedFile {
   size_t family = 0;
@@ -46,7 +48,11 @@ class Region {
   // moment later.
   StatusOr<Manifest> FlushAndList();
 
-  // A minor compaction does nothing unless NeedsCompaction().
+  // As FileClaims::Take. Only a major compaction chooses files that are not worth compacting.
+  StatusOr<std::unique_ptr<FileClaims::Claim>> ClaimFiles(size_t family, Compaction kind, Blocking blocking);
+  Status Compact(const FileClaims::Claim& claim, const Pace& pace = {});
+
+  // Both of those.
   Status Compact(size_t family, Compaction kind);
   bool NeedsCompaction(size_t family) const;
 
@@ -65,13 +71,12 @@ class Region {
   using ViewChange = std::function<void(RegionView&)>;
 
   StatusOr<bool> FlushChosen(const FlushChoice& choice) REQUIRES(flush_mu_);
-  FileRun ChooseFiles(const StoreFiles& files, size_t family, Compaction kind) const;
-  Status CompactRun(size_t family, const std::function<FileRun(const StoreFiles&)>& choose);
+  FileRun ChooseFiles(const StoreFiles& files, size_t first_free, size_t family, Compaction kind) const;
   StatusOr<std::shared_ptr<const StoreFile>> AddFile(const StagedFile& staged, std::string name);
 
   // The file counts only once it is committed. Null if no cell is left.
   StatusOr<std::shared_ptr<const StoreFile>> WriteFile(size_t family, const StoreView& input, FileOrigin origin,
-                                                       bool drop_markers, uint64_t oldest_read_point);
+                                                       uint64_t oldest_read_point, const Pace& pace);
   // Makes the change durable and then visible.
   Status Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point);
 
@@ -79,10 +84,10 @@ class Region {
   const RegionDirectory directory_;
   RegionContents contents_;
   RegionWriter writer_;
+  FileClaims claims_{contents_};
   std::atomic<bool> stop_compacting_ = false;
 
   // In the order in which they are taken. Each is held across I/O, and by no read or write.
-  Mutex compaction_mu_;
   Mutex flush_mu_;
   Mutex manifest_mu_;
   RegionWriter::Progress committed_ GUARDED_BY(manifest_mu_);

@@ -6,6 +6,8 @@
 namespace kasatka {
 namespace {
 
+constexpr uint64_t kBytesPerPace = 256 * kKiB;
+
 // Decides which cells to keep. It is shown every one: HBase skips the rest of a column after its last version,
 // which loses the markers there and brings deleted cells of older files back.
 class Sieve {
@@ -36,7 +38,7 @@ class Sieve {
   using Hidden = RowHistory::Hidden;
 
   bool KeepsMarker(const Cell& marker) {
-    const bool of_family = marker.type == CellType::kDeleteFamily || marker.type == CellType::kDeleteFamilyVersion;
+    const bool of_family = IsOfFamily(marker.type);
     if (column_deleted_ && !of_family) return false;  // A broader one stands before it.
     const bool keeps_deleted =
         family_.keep_deleted_cells == KeepDeletedCells::kTrue ||
@@ -58,20 +60,22 @@ class Sieve {
 }  // namespace
 
 Status Rewrite(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules,
-               const std::atomic<bool>& cancelled, HFileWriter& output) {
+               const Pace& pace, HFileWriter& output) {
   ReadContext context{.fill_cache = false};
   Sources sources;
   RETURN_IF_ERROR(input.OpenSources({}, context, sources));
   StoreCursor cursor(std::move(sources), context, {}, false);
   Sieve sieve(input, family, rules);
   Buffer row;
+  uint64_t unpaced_bytes = 0;
   for (cursor.Start({}); context.status.ok(); cursor.LeaveRow()) {
     row.Assign(cursor.UpcomingRow());
     if (row.empty()) break;
-    if (cancelled.load(std::memory_order_relaxed)) return Error(Code::kUnavailable, "the region is closing");
     sieve.BeginRow();
     for (cursor.EnterRow(row.view()); const Cell* cell = cursor.Current(); cursor.Next()) {
       if (sieve.Keeps(*cell)) RETURN_IF_ERROR(output.Add(*cell));
+      unpaced_bytes += KeyValueLength(*cell);
+      if (unpaced_bytes >= kBytesPerPace && pace) RETURN_IF_ERROR(pace(std::exchange(unpaced_bytes, 0)));
     }
     RETURN_IF_ERROR(context.status);
   }

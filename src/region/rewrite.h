@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <functional>
 
 #include "hfile/writer.h"
 #include "region/view.h"
@@ -16,9 +16,11 @@ struct RewriteRules {
   bool drop_markers = false;
 };
 
+// Told now and then how many more bytes have been read. It may wait, or fail to end the work. May be null.
+using Pace = std::function<Status(uint64_t bytes)>;
+
 // The one job of flushes and compactions: writes the cells of `input` that any read could still return or need.
-// Gives up with kUnavailable once `cancelled` is set.
 Status Rewrite(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules,
-               const std::atomic<bool>& cancelled, HFileWriter& output);
+               const Pace& pace, HFileWriter& output);
 
 }  // namespace kasatka

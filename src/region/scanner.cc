@@ -83,7 +83,7 @@ Status RegionScanner::Prepare() {
   query_.reversed &= !single_row_;
 
   Normalize(query_.columns);
-  context_.fill_cache = false;
+  context_.fill_cache = query_.cache_blocks;
   RETURN_IF_ERROR(AddFamilies(true));
   essential_count_ = families_.size();
   if (needs_whole_rows_) RETURN_IF_ERROR(AddFamilies(false));
@@ -110,7 +110,6 @@ Status RegionScanner::AddFamilies(bool essential) {
     }
     const FamilyOptions& family = table.families[*index];
     if (essential != (!on_demand || filter_->NeedsFamily(family.name))) continue;
-    context_.fill_cache |= query_.cache_blocks && family.cache_blocks;
     families_.emplace_back(*index, family, query_, qualifiers, filter_.get(), snapshot_.read_point, now);
   }
   return {};

@@ -63,7 +63,7 @@ class StoreFile::Iterator final : public CellIterator {
 };
 
 StatusOr<std::shared_ptr<const StoreFile>> StoreFile::Open(FileSystem& fs, BlockCache& cache, const RegionInfo& holder,
-                                                           std::string_view family, Manifest::File entry) {
+                                                           std::string_view family, Manifest::File entry, Caching caching) {
   ASSIGN_OR_RETURN(const FileHome home, FileHome::Of(holder, entry.name));
   // In this order, since a file moves only to the archive.
   StatusOr<std::unique_ptr<ReadableFile>> opened = fs.Open(home.Path(family));
@@ -79,7 +79,7 @@ StatusOr<std::shared_ptr<const StoreFile>> StoreFile::Open(FileSystem& fs, Block
   }
 
   auto file = std::make_shared<StoreFile>();
-  ASSIGN_OR_RETURN(file->reader_, HFileReader::Open(*std::move(opened), cache));
+  ASSIGN_OR_RETURN(file->reader_, HFileReader::Open(*std::move(opened), cache, caching));
   file->entry_ = std::move(entry);
   file->entry_.size = file->end_offset_ = size;
   file->loaded_at_ = LoadedSequenceIdOf(home);

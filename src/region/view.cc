@@ -12,18 +12,15 @@ Status StoreView::OpenSources(const CellRange& range, ReadContext& context, Sour
     auto source = one_row ? memstore->NewIteratorOfRow(range.first_row) : memstore->NewIterator();
     if (source) sources.push_back(std::move(source));
   }
-  std::optional<BloomHash> hash;
-  if (one_row && !files.empty()) hash.emplace(range.first_row);
+  BloomQuestion question{.first_row = range.first_row, .last_row = range.last_row, .qualifiers = range.qualifiers};
   for (const auto& file : files | std::views::reverse) {
     const HFileReader& reader = file->reader();
     if (range.times.IsAfter(reader.info().max_timestamp) || range.times.IsBefore(reader.info().min_timestamp) ||
         !file->MayOverlap(range.first_row, range.last_row)) {
       continue;
     }
-    if (hash) {
-      ASSIGN_OR_RETURN(const bool may_contain, reader.MayContainRow(range.first_row, *hash, context.blocking));
-      if (!may_contain) continue;
-    }
+    ASSIGN_OR_RETURN(const bool may_answer, reader.MayAnswer(question, context.blocking));
+    if (!may_answer) continue;
     sources.push_back(file->NewIterator(context));
   }
   return {};

@@ -10,7 +10,7 @@ void WriteOrder::BeginColumn() {
 }
 
 void WriteOrder::NoteMarker(const Cell& marker) {
-  if (marker.type == CellType::kDeleteFamily || marker.type == CellType::kDeleteFamilyVersion) Note(marker, family_);
+  if (IsOfFamily(marker.type)) Note(marker, family_);
   Note(marker, column_);
 }
 

@@ -83,7 +83,7 @@ void AddActions(RegionServer& server, Service& service) {
         return Status();
       });
   service.Add<pb::EmptyMsg, pb::EmptyMsg>("ClearCompactionQueues", [&](const auto&, auto&) {
-    server.maintenance().CancelQueuedCompactions();
+    server.maintenance().compactor().Clear();
     return Status();
   });
   service.Add<pb::EmptyMsg, pb::EmptyMsg>("RollWALWriter", [&](const auto&, auto&) { return server.RollLog(); });

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "base/rate_limit.h"
 #include "base/shared.h"
 #include "model/region_control.h"
 #include "region/region.h"
@@ -15,15 +16,29 @@ namespace kasatka {
 
 // A region, and the background work that is queued or running for it.
 struct HostedRegion : std::enable_shared_from_this<HostedRegion> {
-  explicit HostedRegion(std::unique_ptr<Region> opened) : region(std::move(opened)) {}
+  HostedRegion(std::unique_ptr<Region> opened, int64_t now_millis) : region(std::move(opened)), opened_millis(now_millis) {}
 
-  std::atomic<int>& compactions(Compaction kind) { return compaction_counts[static_cast<size_t>(kind)]; }
+  std::atomic<int>& compactions(Compaction kind) { return compaction_counts[kind == Compaction::kMajor ? 1 : 0]; }
   RegionLoad Load() const;
 
   const std::unique_ptr<Region> region;
-  std::atomic<bool> flush_queued = false;
+  const int64_t opened_millis;
   std::array<std::atomic<int>, 2> compaction_counts{};
+
+  std::atomic<bool> flush_queued = false;
+  std::atomic<int64_t> unflushed_bytes_left = 0;  // What the last flush left in quiet families.
+
+  std::atomic<bool> split_queued = false;
+
+  std::atomic<float> file_backlog = 0;  // Of its most crowded family; see Compactor.
+  RateLimit write_limit;
+
+  // Upkeep's.
+  std::atomic<int64_t> unflushed_since_millis = 0;  // Zero if it has nothing to flush.
+  std::atomic<int64_t> next_look_millis = INT64_MAX;
 };
+
+using AfterWork = std::function<void(HostedRegion&)>;
 
 // By encoded name. It is replaced whole, so that requests find their region with no lock.
 using RegionMap = absl::flat_hash_map<std::string, std::shared_ptr<HostedRegion>>;

@@ -87,7 +87,7 @@ class MultiCall final : public Continuation {
     if (wrote_ && writable_.ok()) snapshot = (*writable_)->region->writer().LatestSnapshot();
     const size_t before = block_.size();
     RETURN_IF_ERROR(
-        RunGet(*contents_, server_.runtime().clock, std::move(snapshot), action.get(), call, block_, result));
+        RunGet(server_, *contents_, std::move(snapshot), action.get(), call, block_, result));
     read_bytes_ += block_.size() - before + (call.encoding == CellEncoding::kProtobuf ? result.ByteSizeLong() : 0);
     return {};
   }

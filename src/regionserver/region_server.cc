@@ -15,8 +15,6 @@ constexpr int64_t kMemoryPerNonce = 4 * kKiB;  // At about 40 bytes each, they t
 constexpr int64_t kMinNonces = 1 << 16;
 constexpr int64_t kMaxNonces = 1 << 22;
 
-int64_t ShareOf(int64_t bytes, double share) { return static_cast<int64_t>(static_cast<double>(bytes) * share); }
-
 HostedRegion* Lookup(const RegionMap& regions, std::string_view encoded_name) {
   const auto found = regions.find(absl::string_view(encoded_name.data(), encoded_name.size()));
   return found == regions.end() ? nullptr : found->second.get();
@@ -30,13 +28,13 @@ RegionServer::RegionServer(const Runtime& runtime, Options options)
       directory_(JoinPath(options_.log_parent, options_.name.ToString())),
       staging_(runtime.fs, runtime.random, JoinPath(directory_, kStagingName)),
       log_(runtime.fs, runtime.log_writer, runtime.random, directory_, settings().wal_segment_bytes,
-           [this] { maintenance_.AfterNewLogSegment(); }),
-      cache_(ShareOf(options_.memory_bytes, settings().block_cache_share)),
+           [this] { maintenance_.flusher().AfterNewLogSegment(); }),
+      cache_(0, [this](size_t bytes) { memory_.NoteCacheMiss(bytes); }),
       nonces_(runtime.clock, std::clamp(options_.memory_bytes / kMemoryPerNonce, kMinNonces, kMaxNonces)),
       environment_{runtime.fs,    staging_,       log_,    cache_,
-                   runtime.clock, runtime.random, nonces_, options_.on_files_retired},
-      maintenance_(runtime, environment_, regions_, settings(),
-                   std::max(ShareOf(options_.memory_bytes, settings().memstore_share), kMiB)) {
+                   runtime.clock, runtime.random, nonces_, [this] { NoteRetiredFiles(); }},
+      memory_(runtime.clock, settings(), options_.memory_bytes, options_.heap, cache_, environment_.memstore_bytes),
+      maintenance_(runtime, settings(), log_, regions_, memory_, options_.master) {
   regions_.Exchange(Shared<const RegionMap>::Make());
 }
 
@@ -66,15 +64,16 @@ StatusOr<std::shared_ptr<HostedRegion>> RegionServer::Find(std::string_view regi
 }
 
 Status RegionServer::Write(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking, WriteResult& result) {
-  RETURN_IF_ERROR(maintenance_.Admit(hosted, blocking));
+  RETURN_IF_ERROR(maintenance_.throttle().Admit(hosted, write, blocking));
   RETURN_IF_ERROR(hosted.region->writer().Write(write, blocking, result));
   maintenance_.AfterWrite(hosted);
+  if (!write.mutations.empty()) maintenance_.AfterRequest(hosted.region->contents(), write.mutations.front().row);
   return {};
 }
 
 StatusOr<bool> RegionServer::Flush(HostedRegion& hosted, std::span<const std::string> families) {
   ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted.region->table().FamilyIndexes(families));
-  return maintenance_.Flush(hosted,
+  return maintenance_.flusher().Flush(hosted,
                             [&](size_t family, const StoreView&) { return std::ranges::count(chosen, family); });
 }
 
@@ -85,20 +84,20 @@ Status RegionServer::FlushRegion(const RegionInfo& region, std::span<const std::
 
 Status RegionServer::QueueCompaction(HostedRegion& hosted, std::span<const std::string> families, Compaction kind) {
   ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted.region->table().FamilyIndexes(families));
-  for (const size_t family : chosen) maintenance_.QueueCompaction(hosted, family, kind);
+  for (const size_t family : chosen) maintenance_.compactor().Queue(hosted, family, kind);
   return {};
 }
 
 Status RegionServer::Load(HostedRegion& hosted, std::span<const StagedFile> files) {
   RETURN_IF_ERROR(hosted.region->Load(files));
-  maintenance_.QueueDueCompactions(hosted);
+  maintenance_.AfterFilesChange(hosted);
   return {};
 }
 
 StatusOr<std::string> RegionServer::FlushAndList(const RegionInfo& region) {
   ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
   ASSIGN_OR_RETURN(const Manifest manifest, hosted->region->FlushAndList());
-  maintenance_.QueueDueCompactions(*hosted);
+  maintenance_.AfterFilesChange(*hosted);
   return manifest.Encode();
 }
 
@@ -106,6 +105,7 @@ StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const
   ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
   RETURN_IF_ERROR(hosted->region->Flush().status());  // So that closing has little left to do.
   ASSIGN_OR_RETURN(std::string chosen, row.empty() ? ChooseSplitRow(*hosted->region->contents().View()) : row);
+  if (row.empty()) chosen = hosted->region->table().split_rules.Restrict(chosen);
   if (chosen.empty()) {
     return Error(Code::kInvalidArgument, "{} is too small to have a middle; name the row to split it at",
                  Printable(region.name()));
@@ -123,7 +123,7 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
     if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) continue;
     StatusOr<std::unique_ptr<Region>> region = Region::Open(environment_, info, table);
     statuses[i] = region.status();
-    if (region.ok()) opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region));
+    if (region.ok()) opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region), runtime_.clock.WallMillis());
   }
   if (opening.empty()) return statuses;
 
@@ -134,8 +134,8 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
     return statuses;
   }
   ChangeRegions([&](RegionMap& all) { all.insert(opening.begin(), opening.end()); });
-  for (const auto& [name, hosted] : opening) maintenance_.QueueDueCompactions(*hosted);
-  options_.on_files_retired();
+  for (const auto& [name, hosted] : opening) maintenance_.AfterOpen(*hosted);
+  NoteRetiredFiles();
   return statuses;
 }
 
@@ -163,7 +163,12 @@ Status RegionServer::CloseRegions(std::span<const RegionInfo> regions) {
   ChangeRegions([&](RegionMap& all) {
     for (const std::string& name : closed) all.erase(name);
   });
+  maintenance_.compactor().Wake();
   return first_failure;
+}
+
+void RegionServer::NoteRetiredFiles() const {
+  if (options_.master != nullptr) options_.master->NoteRetiredFiles();
 }
 
 void RegionServer::ChangeRegions(const std::function<void(RegionMap&)>& change) {

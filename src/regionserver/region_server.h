@@ -19,7 +19,8 @@ class RegionServer final : public RegionControl {
     std::string_view log_parent;
     Settings settings;
     int64_t memory_bytes = 0;
-    std::function<void()> on_files_retired;  // As in RegionEnvironment.
+    Heap* heap = nullptr;             // If all of it counts against the memory.
+    MasterControl* master = nullptr;  // Without one, no region splits and the archive is not cleaned.
   };
 
   RegionServer(const Runtime& runtime, Options options);
@@ -65,6 +66,7 @@ class RegionServer final : public RegionControl {
   Maintenance& maintenance() { return maintenance_; }
 
  private:
+  void NoteRetiredFiles() const;
   Status Replay(std::span<const std::string> dead_logs, const RegionMap& opening);
   void ChangeRegions(const std::function<void(RegionMap&)>& change);
 
@@ -76,6 +78,7 @@ class RegionServer final : public RegionControl {
   BlockCache cache_;
   Nonces nonces_;
   RegionEnvironment environment_;
+  MemoryBudget memory_;
 
   Mutex change_mu_;
   AtomicShared<const RegionMap> regions_;

@@ -4,13 +4,14 @@
 
 namespace kasatka {
 
-Status RunGet(RegionContents& contents, const Clock& clock, Snapshot snapshot, const pb::Get& get, const Call& call,
+Status RunGet(RegionServer& server, RegionContents& contents, Snapshot snapshot, const pb::Get& get, const Call& call,
               Buffer& block, pb::Result& result) {
   ASSIGN_OR_RETURN(Query query, DecodeGet(get));
   const size_t start = block.size();
-  ASSIGN_OR_RETURN(const uint32_t count, ReadOneRow(contents, clock, std::move(snapshot), std::move(query),
+  ASSIGN_OR_RETURN(const uint32_t count, ReadOneRow(contents, server.runtime().clock, std::move(snapshot), std::move(query),
                                                     call.blocking, call.tags(), block));
   contents.read_count.fetch_add(1, std::memory_order_relaxed);
+  server.maintenance().AfterRequest(contents, get.row());
   if (get.existence_only()) {
     block.Truncate(start);
     result.set_exists(count > 0);

@@ -9,7 +9,7 @@ namespace kasatka {
 
 // What Get, Mutate and Multi share. Each appends the cells that it returns to `block`, and nothing if it fails.
 
-Status RunGet(RegionContents& contents, const Clock& clock, Snapshot snapshot, const pb::Get& get, const Call& call,
+Status RunGet(RegionServer& server, RegionContents& contents, Snapshot snapshot, const pb::Get& get, const Call& call,
               Buffer& block, pb::Result& result);
 
 // Returns whether its conditions were met. Reply only once the server has written it, even if they were not.

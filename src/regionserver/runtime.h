@@ -15,6 +15,7 @@ struct Runtime {
   Executor& log_writer;
   Executor& flusher;
   Executor& compactor;
+  Executor& splitter;
   Executor& chores;  // Timers, and other brief work.
 };
 

@@ -36,7 +36,8 @@ class ScanCall final : public Continuation {
  public:
   ScanCall(RegionServer& server, ScannerLeases& leases, std::unique_ptr<OpenScanner> open,
            const pb::ScanRequest& request, const Call& call)
-      : leases_(&leases),
+      : maintenance_(&server.maintenance()),
+        leases_(&leases),
         open_(std::move(open)),
         lease_timeout_(server.settings().scanner_timeout),
         opens_(!request.has_scanner_id()),
@@ -64,6 +65,7 @@ class ScanCall final : public Continuation {
     }
     open_->contents->read_count.fetch_add(batch_.results.size(), std::memory_order_relaxed);
 
+    if (!batch_.results.empty()) maintenance_->AfterRequest(*open_->contents, open_->scanner.row());
     thread_local pb::ScanResponse response;
     response.Clear();
     Describe(response);
@@ -102,6 +104,7 @@ class ScanCall final : public Continuation {
     }
   }
 
+  Maintenance* maintenance_;
   ScannerLeases* leases_;
   std::unique_ptr<OpenScanner> open_;
   Milliseconds lease_timeout_;

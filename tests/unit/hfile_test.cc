@@ -90,6 +90,12 @@ struct Case {
   uint32_t index_levels = 1;
 };
 
+StatusOr<bool> MayHold(const HFileReader& reader, std::string_view row, std::string_view qualifier, Blocking blocking) {
+  const std::string column(qualifier);
+  BloomQuestion question{.first_row = row, .last_row = row, .qualifiers = {&column, 1}};
+  return reader.MayAnswer(question, blocking);
+}
+
 void PrintTo(const Case& test_case, std::ostream* out) { *out << test_case.name; }
 
 class HFileTest : public testing::TestWithParam<Case> {
@@ -115,7 +121,13 @@ class HFileTest : public testing::TestWithParam<Case> {
 INSTANTIATE_TEST_SUITE_P(
     Shapes, HFileTest,
     testing::Values(Case{"Empty", {}}, Case{"OneCell", {.rows = 1, .max_cells_per_row = 1}},
-                    Case{"LargeBlocks", {.rows = 2000, .block_bytes = 64 * kKiB, .bloom_filter = false}},
+                    Case{"LargeBlocks", {.rows = 2000, .block_bytes = 64 * kKiB, .bloom = {BloomKind::kNone}}},
+                    Case{"GzipPrefix", {.rows = 300, .tags = Tags::kKeep, .codec = Codec::kGzip, .encoding = BlockEncoding::kPrefix}},
+                    Case{"SnappyDiff", {.rows = 300, .bloom = {BloomKind::kRowAndColumn}, .codec = Codec::kSnappy, .encoding = BlockEncoding::kDiff}},
+                    Case{"ZstdFastDiff", {.rows = 300, .bloom = {BloomKind::kRowPrefix, 4}, .tags = Tags::kKeep, .codec = Codec::kZstd, .encoding = BlockEncoding::kFastDiff}},
+                    Case{"Bzip2RowIndex", {.rows = 30, .codec = Codec::kBzip2, .encoding = BlockEncoding::kRowIndex}},
+                    Case{"Lz4InChunks", {.rows = 2500, .block_bytes = 200 * kKiB, .codec = Codec::kLz4}},
+                    Case{"EmptySnappy", {.codec = Codec::kSnappy}},
                     Case{"Tags", {.rows = 300, .tags = Tags::kKeep}},
                     Case{"WideRows", {.rows = 12, .max_cells_per_row = 600, .block_bytes = 2048}},
                     Case{"TwoLevels", {.rows = 400, .index_block_bytes = 1}, 2},
@@ -162,9 +174,9 @@ TEST_P(HFileTest, DescribesItself) {
 TEST_P(HFileTest, BloomFilterPassesEachRow) {
   BlockCache cache(kMiB);
   const auto reader = Must(sample_.Open(cache));
-  EXPECT_EQ(reader->info().has_row_bloom, GetParam().shape.bloom_filter && !sample_.cells().empty());
+  EXPECT_EQ(reader->info().bloom.kind, sample_.cells().empty() ? BloomKind::kNone : GetParam().shape.bloom.kind);
   for (const Cell& cell : sample_.cells()) {
-    ASSERT_TRUE(Must(reader->MayContainRow(cell.row, BloomHash(cell.row), Blocking::kAllowed))) << Printable(cell.row);
+    ASSERT_TRUE(Must(MayHold(*reader, cell.row, cell.qualifier, Blocking::kAllowed))) << Printable(cell.row);
   }
 }
 
@@ -174,12 +186,12 @@ TEST(BloomFilterTest, TurnsAwayMostOtherRows) {
   const auto reader = Must(sample.Open(cache));
   sample.disk().SetCold(true);
   const std::string_view present = sample.cells().back().row;
-  EXPECT_ERROR(reader->MayContainRow(present, BloomHash(present), Blocking::kForbidden), Code::kWouldBlock, "");
+  EXPECT_ERROR(MayHold(*reader, present, "", Blocking::kForbidden), Code::kWouldBlock, "");
 
   int passed = 0;
   for (int i = 0; i < 5000; ++i) {
     const std::string absent = fmt::format("{}/{}", sample.RandomKey().row, i);
-    passed += Must(reader->MayContainRow(absent, BloomHash(absent), Blocking::kAllowed)) ? 1 : 0;
+    passed += Must(MayHold(*reader, absent, "", Blocking::kAllowed)) ? 1 : 0;
   }
   EXPECT_LT(passed, 150);
 }
@@ -195,7 +207,7 @@ Status ReadWhole(SampleHFile& sample, BlockCache& cache) {
     const testing::AssertionResult same = SameCell(file->Current(), &cell);
     EXPECT_TRUE(same);
     if (!same) return {};
-    ASSIGN_OR_RETURN(const bool passes, reader->MayContainRow(cell.row, BloomHash(cell.row), Blocking::kAllowed));
+    ASSIGN_OR_RETURN(const bool passes, MayHold(*reader, cell.row, cell.qualifier, Blocking::kAllowed));
     EXPECT_TRUE(passes);
     file->Next();
   }
@@ -248,7 +260,7 @@ TEST(HFileWriterTest, ReportsAFailedWriteOrSync) {
     disk.SetHook([&](FileCall call, const std::string& /*path*/) {
       return call == failing ? Error(Code::kIoError, "disk full") : Status();
     });
-    EXPECT_ERROR(HFileWriter(Must(disk.Create("f")), {}, Tags::kDrop).Finish({}), Code::kIoError, "disk full");
+    EXPECT_ERROR(HFileWriter(Must(disk.Create("f")), {}, Codec::kNone, Tags::kDrop).Finish({}), Code::kIoError, "disk full");
   }
 }
 

@@ -29,13 +29,13 @@ TEST(TableOptionsTest, GivesAttributesMeaning) {
   EXPECT_EQ(set.max_versions, 3);
   EXPECT_EQ(set.min_versions, 2);
   EXPECT_EQ(set.ttl_millis, 60'000);
-  EXPECT_FALSE(set.bloom_filter);
+  EXPECT_EQ(set.bloom.kind, BloomKind::kNone);
   EXPECT_EQ(set.block_bytes, 8192);
   EXPECT_EQ(set.keep_deleted_cells, KeepDeletedCells::kUntilTtl);
   const FamilyOptions& plain = table.families.at(1);
   EXPECT_EQ(plain.max_versions, 1);
   EXPECT_EQ(plain.ttl_millis, std::nullopt);
-  EXPECT_TRUE(plain.bloom_filter);
+  EXPECT_EQ(plain.bloom.kind, BloomKind::kRow);
   EXPECT_EQ(table.FamilyIndex("g"), 1);
   EXPECT_ERROR(table.NoSuchFamily("h\n"), Code::kNoSuchFamily, "h\\x0A does not exist in table t, which has: f, g");
 }

@@ -19,8 +19,10 @@ struct HFileShape {
   size_t max_cells_per_row = 3;
   size_t block_bytes = 256;
   int64_t index_block_bytes = 128 * kKiB;
-  bool bloom_filter = true;
+  BloomShape bloom;
   Tags tags = Tags::kDrop;
+  Codec codec = Codec::kNone;
+  BlockEncoding encoding = BlockEncoding::kNone;
 };
 
 // Whether two cells, either of which may be null, are the same in each field.
@@ -46,10 +48,10 @@ class SampleHFile {
     }
     std::ranges::sort(cells_, [](const Cell& a, const Cell& b) { return CompareInFamily(a, b) < 0; });
 
-    FamilyOptions family{.bloom_filter = shape.bloom_filter, .block_bytes = shape.block_bytes};
+    FamilyOptions family{.encoding = shape.encoding, .bloom = shape.bloom, .block_bytes = shape.block_bytes};
     family.settings.index_block_bytes = shape.index_block_bytes;
     family.settings.bloom_block_bytes = 64;
-    HFileWriter writer(Must(disk_.Create("sample")), family, shape.tags);
+    HFileWriter writer(Must(disk_.Create("sample")), family, shape.codec, shape.tags);
     for (const Cell& cell : cells_) EXPECT_OK(writer.Add(cell));
     EXPECT_OK(writer.Finish({.max_sequence_id = 77, .created_millis = 1234, .major_compaction = true}));
   }
@@ -67,9 +69,10 @@ class SampleHFile {
   // From so few bytes that keys often share a start, are the start of another, or are equal.
   CellKey RandomKey() {
     constexpr std::array kTypes = {CellType::kPut, CellType::kPut, CellType::kDelete, CellType::kDeleteFamily};
+    constexpr std::array<int64_t, 5> kTimestamps = {0, 1, 1'700'000'000'000, 1'700'000'000'300, INT64_MAX - 1};
     std::string row = Below(2) == 0 ? "a long shared start" : "";
     row += RandomBytes(1 + Below(8));
-    return {Keep(std::move(row)), "f", Keep(RandomBytes(Below(4))), static_cast<int64_t>(Below(3)), kTypes[Below(4)]};
+    return {Keep(std::move(row)), "f", Keep(RandomBytes(Below(4))), kTimestamps[Below(5)], kTypes[Below(4)]};
   }
 
  private:

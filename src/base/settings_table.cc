@@ -1,0 +1,97 @@
+#include "base/settings_table.h"
+
+#include <array>
+
+namespace kasatka {
+namespace {
+
+using enum Setting::Scope;
+
+constexpr int64_t kMaxPort = UINT16_MAX;
+
+constexpr auto kNetwork = std::to_array<Setting>({
+    {"hbase.zookeeper.property.clientPort", &Settings::discovery_port, "The discovery port", kServer, 1, kMaxPort},
+    {"hbase.master.port", &Settings::master_port, "The first RPC port", kServer, 1, kMaxPort},
+    {"hbase.regionserver.port", &Settings::region_server_port, "The RPC port to which clients are sent", kServer, 1, kMaxPort},
+    {"hbase.zookeeper.quorum", &Settings::zookeeper_quorum, "The hosts on which the shell looks for a server", kServer},
+    {"zookeeper.znode.parent", &Settings::znode_parent, "Where clients find the znodes", kServer},
+});
+
+constexpr auto kRequests = std::to_array<Setting>({
+    {"hbase.ipc.max.request.size", &Settings::max_request_bytes, "The largest request", kServer, 1, kGiB},
+    {"hbase.server.keyvalue.maxsize", &Settings::max_cell_bytes, "The largest cell; 0 for no limit", kTable, -1},
+    {"hbase.table.max.rowsize", &Settings::max_row_bytes, "The largest row that is returned in one piece", kTable},
+    {"hbase.server.scanner.max.result.size", &Settings::max_scan_reply_bytes, "The largest reply to a scan or a batch of gets", kServer},
+    {"hbase.client.scanner.timeout.period", &Settings::scanner_timeout, "After this an unused scanner is closed", kServer, 1, INT32_MAX},
+    {"hbase.rpc.timeout", &Settings::rpc_timeout, "For a client that gives none. A scan sends a heartbeat after half of it", kServer, 1, INT32_MAX},
+    {"hbase.regionserver.handler.count", &Settings::handler_count, "The most threads for reads that wait for the disk, and as many for writes", kServer, 1, 10'000},
+    {"hbase.hregion.scan.loadColumnFamiliesOnDemand", &Settings::families_on_demand, "Unless a scan says otherwise, families that its filter does not need are read only for rows that pass", kTable},
+    {"hbase.table.sanity.checks", &Settings::sanity_checks, "Refuse schemas that are most likely mistakes, as HBase does", kTable},
+});
+
+constexpr auto kLog = std::to_array<Setting>({
+    {"hbase.wal.hsync", &Settings::wal_hsync, "Sync the log before a write is acknowledged. If not, only `FSYNC_WAL` writes survive a power cut", kTable},
+    {"hbase.regionserver.hlog.blocksize", &Settings::wal_segment_bytes, "The size of each file of the log", kServer, 4 * kKiB, kGiB},
+    {"hbase.regionserver.maxlogs", &Settings::max_wal_segments, "Past this many, the families with the oldest edits are flushed; 0 for 4 to 32, by `--memory`", kServer, 0},
+});
+
+constexpr auto kMemory = std::to_array<Setting>({
+    {"hbase.regionserver.global.memstore.size, hbase.regionserver.global.memstore.upperLimit", &Settings::memstore_share, "The share of `--memory` at which writers wait for flushes. Unless set, from 0.25 when reads miss the cache to 0.7 when they do not", kServer, 0, 1},
+    {"hbase.regionserver.global.memstore.size.lower.limit", &Settings::memstore_flush_share, "The part of that share at which the largest regions are flushed", kServer, 0, 1},
+    {"hbase.regionserver.global.memstore.lowerLimit", &Settings::old_memstore_flush_share, "The same, as a share of `--memory`", kServer, 0, 1},
+    {"hfile.block.cache.size", &Settings::block_cache_share, "The most of `--memory` for the block cache. Unless set, all that nothing else uses", kServer, 0, 1},
+    {"hbase.hregion.memstore.flush.size", &Settings::flush_bytes, "A region flushes its large families when it has taken this much", kTable, 1, 1024 * kGiB},
+    {"hbase.hregion.memstore.block.multiplier", &Settings::memstore_block_multiplier, "Its writers wait when it holds this many times as much", kTable, 1, 1024},
+    {"hbase.regionserver.optionalcacheflushinterval", &Settings::flush_period, "A region flushes writes that are this old; 0 for never", kTable, 0},
+    {"hbase.hstore.flusher.count", &Settings::flush_threads, "Flushes at once; 0 for a quarter of the cores, from 2 to 8", kServer, 0, 256},
+});
+
+constexpr auto kCompactions = std::to_array<Setting>({
+    {"hbase.hstore.compaction.min, hbase.hstore.compactionThreshold", &Settings::compaction_min_files, "The fewest files in a minor compaction", kFamily, 2},
+    {"hbase.hstore.compaction.max", &Settings::compaction_max_files, "The most", kFamily, 2},
+    {"hbase.hstore.compaction.ratio", &Settings::compaction_ratio, "No file in one is larger than this times the others together", kFamily, 0, 1000},
+    {"hbase.hstore.blockingStoreFiles", &Settings::blocking_files, "As a family nears this many files, compactions run at full speed and then its region's writers slow", kFamily},
+    {"hbase.regionserver.thread.compaction.small", &Settings::small_compaction_threads, "Threads kept for small compactions; 0 for a quarter of the cores, from 1 to 8", kServer, 0, 256},
+    {"hbase.regionserver.thread.compaction.large", &Settings::large_compaction_threads, "Further threads, which may run large ones", kServer, 1, 256},
+    {"hbase.regionserver.thread.compaction.throttle", &Settings::large_compaction_bytes, "A compaction of more than this is large; 0 for the flush size times twice the most files", kFamily, 0},
+    {"hbase.hstore.compaction.throughput.lower.bound", &Settings::compaction_bytes_per_second, "Bytes a second that each compaction reads while there are requests and no backlog", kServer, kKiB},
+    {"hbase.hregion.majorcompaction", &Settings::major_compaction_period, "A family has a major compaction when its oldest file is this old; 0 for no automatic ones at all", kFamily, 0},
+    {"hbase.hregion.majorcompaction.jitter", &Settings::major_compaction_jitter, "Each family's period differs from that by up to this part of it", kFamily, 0, 1},
+});
+
+constexpr auto kSplits = std::to_array<Setting>({
+    {"hbase.regionserver.region.split.policy", &Settings::split_policy, "One of HBase's split policies, unless the table has `SPLIT_POLICY`", kTable},
+    {"hbase.hregion.max.filesize", &Settings::max_region_bytes, "A region splits when its files are larger, unless the table has `MAX_FILESIZE`", kTable},
+    {"hbase.increasing.policy.initial.size", &Settings::first_split_bytes, "The same for a table's only region, under the policies that begin small; 0 for twice the flush size", kTable, -1},
+    {"hbase.regionserver.region.split_restriction.type", &Settings::split_restriction, "Which rows a split keeps together: `None`, `KeyPrefix` or `DelimitedKeyPrefix`", kTable, 0, 0, "None, KeyPrefix, DelimitedKeyPrefix"},
+    {"hbase.regionserver.region.split_restriction.prefix_length, KeyPrefixRegionSplitPolicy.prefix_length, prefix_split_key_policy.prefix_length", &Settings::split_prefix_length, "Those that share this many bytes", kTable, 0},
+    {"hbase.regionserver.region.split_restriction.delimiter, DelimitedKeyPrefixRegionSplitPolicy.delimiter", &Settings::split_delimiter, "Those that are the same up to this", kTable},
+    {"kasatka.split.load.requests", &Settings::hot_requests_per_second, "A region is hot if it has this many rows read or written a second, and over a third of the server's", kTable},
+    {"kasatka.split.load.window", &Settings::hot_window, "It splits once it has been hot for two such times", kServer, 100, INT32_MAX},
+});
+
+constexpr auto kFiles = std::to_array<Setting>({
+    {"hfile.index.block.max.size", &Settings::index_block_bytes, "The size of an HFile's index blocks", kFamily, 1, 16 * kMiB},
+    {"io.storefile.bloom.block.size", &Settings::bloom_block_bytes, "The size of its Bloom filter's blocks", kFamily, 8, 16 * kMiB},
+    {"RowPrefixBloomFilter.prefix_length", &Settings::bloom_prefix_length, "The bytes of each row that a `ROWPREFIX_FIXED_LENGTH` filter holds", kFamily, 0, INT16_MAX},
+    {"hbase.hstore.checksum.algorithm", &Settings::checksum, "`CRC32C` or `CRC32`. With `NULL`, files get `CRC32C` all the same", kFamily, 0, 0, "CRC32C, CRC32, NULL"},
+    {"hbase.hstore.bytes.per.checksum", &Settings::bytes_per_checksum, "How many bytes each checksum covers", kFamily, 64, kGiB},
+    {"hbase.master.snapshot.ttl", &Settings::snapshot_ttl_seconds, "Seconds that a snapshot lasts unless it has a TTL of its own; 0 for ever", kServer, 0},
+    {"hbase.master.cleaner.snapshot.interval", &Settings::snapshot_expiry_period, "The time between deletions of expired snapshots", kServer, 1, INT32_MAX},
+});
+
+constexpr auto kGroups = std::to_array<SettingGroup>({
+    {"Network", kNetwork},
+    {"Requests", kRequests},
+    {"The log", kLog},
+    {"Memory and flushes", kMemory},
+    {"Compactions", kCompactions},
+    {"Splits", kSplits},
+    {"Files and snapshots", kFiles},
+});
+
+}  // namespace
+
+std::span<const SettingGroup> SettingGroups() { return kGroups; }
+
+}  // namespace kasatka

@@ -1,0 +1,82 @@
+#include "regionserver/splitter.h"
+
+#include <algorithm>
+
+#include "base/logging.h"
+#include "region/split_point.h"
+
+namespace kasatka {
+namespace {
+
+constexpr std::chrono::hours kBetweenReports{1};
+
+}  // namespace
+
+bool Splitter::MaySplit(const HostedRegion& hosted) const {
+  const TableOptions& table = hosted.region->table();
+  return master_ != nullptr && !stopped_ && table.split_enabled && !table.split_rules.is_disabled() && master_->AllowsSplits();
+}
+
+void Splitter::CheckSize(HostedRegion& hosted) {
+  const TableOptions& table = hosted.region->table();
+  const uint64_t bytes = hosted.Load().file_bytes;
+  if (bytes <= table.split_rules.MaxBytes(1) || !MaySplit(hosted)) return;
+  const size_t regions = std::ranges::count(*regions_.Load(), table.name, [](const auto& entry) -> const TableName& { return entry.second->region->table().name; });
+  if (bytes > table.split_rules.MaxBytes(regions)) Queue(hosted, {});
+}
+
+// Returns how many rows to pass over, which varies so as not to keep step with a pattern in the requests.
+uint32_t Splitter::Sample(const RegionContents& contents, std::string_view row) {
+  if (master_ != nullptr && !contents.table().name.is_system()) {
+    for (const Traffic::Finding& finding : traffic_.Sample(contents.info(), contents.table(), row)) {
+      const Shared<const RegionMap> regions = regions_.Load();
+      const auto hosted = regions->find(finding.region.encoded_name());
+      if (finding.kind != Traffic::Finding::Kind::kSplittable) {
+        Report(finding);
+      } else if (hosted != regions->end() && MaySplit(*hosted->second)) {
+        Queue(*hosted->second, finding.row);
+      }
+    }
+  }
+  return 1 + (runtime_.random.Next() % ((2 * Traffic::kRowsPerSample) - 1));
+}
+
+void Splitter::Report(const Traffic::Finding& finding) {
+  const Instant now = runtime_.clock.Now();
+  const MutexLock lock(mu_);
+  std::erase_if(reported_, [now](const auto& entry) { return now - entry.second >= kBetweenReports; });
+  if (!reported_.emplace(finding.region.table(), now).second) return;
+  if (finding.kind == Traffic::Finding::Kind::kMovesOn) {
+    LogWarning("{} is hot, and a split would not help: its row keys are sequential, now near '{}'. Begin each key with something that varies, such as a byte of its hash",
+               Printable(finding.region.name()), Printable(finding.row));
+  } else {
+    LogWarning("{} is hot, and a split would not help: most of its requests are for '{}'. Spread that over several rows",
+               Printable(finding.region.name()), Printable(finding.row));
+  }
+}
+
+void Splitter::Queue(HostedRegion& hosted, std::string row) {
+  if (hosted.split_queued.exchange(true)) return;
+  runtime_.splitter.Post([this, hosted = hosted.shared_from_this(), row = std::move(row)]() mutable {
+    const Status status = MaySplit(*hosted) ? Split(*hosted, std::move(row)) : Status();
+    hosted->split_queued = false;
+    if (!status.ok() && !stopped_ && hosted->region->contents().CheckServing().ok()) {
+      LogWarning("cannot split {}: {}", Printable(hosted->region->info().name()), status.message());
+    }
+  });
+}
+
+// At the middle of its data, if the row is empty.
+Status Splitter::Split(HostedRegion& hosted, std::string row) {
+  Region& region = *hosted.region;
+  if (row.empty()) {
+    ASSIGN_OR_RETURN(row, ChooseSplitRow(*region.contents().View()));
+    row = region.table().split_rules.Restrict(row);
+  }
+  if (row <= region.info().start_key()) return {};  // Its rows must all stay together.
+  // The master would see to this too, but while it held the table's lock.
+  RETURN_IF_ERROR(region.PrepareSplit(row));
+  return master_->Split(region.info(), row);
+}
+
+}  // namespace kasatka

@@ -1,0 +1,1 @@
+kasatka_layer(tools USES hfile)
