@@ -43,6 +43,9 @@
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
 
+    <!-- What Hadoop's LZ4 codec calls. -->
+    <dependency><groupId>org.lz4</groupId><artifactId>lz4-java</artifactId><version>1.8.0</version></dependency>
+
     <!-- The aggregation coprocessor and its client, in the nearest version that Maven has. -->
     <dependency>
       <groupId>org.apache.hbase</groupId><artifactId>hbase-endpoint</artifactId><version>2.6.1</version>

@@ -30,6 +30,7 @@ class Options(ServerOptions):
     threads: int
     seconds: float
     warmup_seconds: float
+    gigabytes: int
 
 
 def new_parser(description: str, part_names: list[str]) -> argparse.ArgumentParser:
@@ -58,6 +59,7 @@ def parse_options(part_names: list[str]) -> Options:
     add("--threads", type=positive, default=32, help="client threads")
     add("--seconds", type=float, default=8.0, help="measured time of each workload")
     add("--warmup-seconds", type=float, default=30.0, help="warm-up on a table that is then dropped")
+    add("--gigabytes", type=positive, default=10, help="of values that the sustained part loads")
     return Options(**vars(parser.parse_args()))
 
 

@@ -72,6 +72,10 @@ class Process:
     def peak_resident_bytes(self) -> int:
         return self._status_bytes("VmHWM")
 
+    def io_bytes(self, counter: str) -> int:
+        """As /proc has them: `rchar` is what it has asked to read, and `write_bytes` what it has sent to the disk."""
+        return int(dict(line.split(": ") for line in (self._proc / "io").read_text().splitlines())[counter])
+
     def reset_peak_resident(self) -> None:
         (self._proc / "clear_refs").write_text("5")
 

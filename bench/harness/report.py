@@ -31,6 +31,13 @@ def comparison(heading: str, columns: Sequence[Column], results: dict[str, dict[
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
+def listing(figures: dict[str, dict[str, str]]) -> str:
+    """Tabulates figures[server][name], for those of which a ratio would say little."""
+    rows = [["", *(TITLES[server] for server in figures)], ["---", *("---:" for _ in figures)]]
+    rows += [[name, *(one[name] for one in figures.values())] for name in next(iter(figures.values()))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
 def machine() -> str:
     model = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip(": \t")
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

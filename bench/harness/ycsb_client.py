@@ -21,6 +21,7 @@ class Phase:
     p50_ms: float
     p99_ms: float
     p999_ms: float
+    operations_by_second: list[int]
 
 
 class YcsbClient:
@@ -55,9 +56,30 @@ class YcsbClient:
     def run_feature(self, feature: str, size: int, seconds: float) -> Phase:
         return self._phase(f"feature {feature} {size} {seconds}")
 
+    def create_storage(self, families: int = 1, split: bool = False, attributes: str = "") -> None:
+        """Makes the third table, with one region or 10,000."""
+        self._ask(f"storage create {families} {split} {attributes}")
+
+    def load_storage(self, first_row: int, end_row: int) -> Phase:
+        """An operation is a batch of 100 rows."""
+        return self._phase(f"storage load {first_row} {end_row}")
+
+    def read_and_update_storage(self, rows: int, seconds: float) -> Phase:
+        return self._phase(f"storage read-and-update {rows} {seconds}")
+
+    def read_hot_storage(self, rows: int, gets: int) -> Phase:
+        return self._phase(f"storage read-hot {rows} {gets}")
+
+    def scan_storage(self) -> None:
+        self._ask("storage scan")
+
+    def count_regions_and_files(self) -> tuple[int, int]:
+        regions, files = map(int, self._ask("storage count"))
+        return regions, files
+
     def _phase(self, command: str) -> Phase:
-        operations, nanoseconds, p50, p99, p999 = map(int, self._ask(command))
-        return Phase(operations, nanoseconds / 1e9, p50 / 1e6, p99 / 1e6, p999 / 1e6)
+        operations, nanoseconds, p50, p99, p999, *by_second = map(int, self._ask(command))
+        return Phase(operations, nanoseconds / 1e9, p50 / 1e6, p99 / 1e6, p999 / 1e6, by_second)
 
     def _ask(self, command: str) -> list[str]:
         self._process.send(command)

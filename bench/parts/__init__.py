@@ -4,11 +4,14 @@ from functools import partial
 
 from harness.main import Part
 
-from parts import features, startup, ycsb
+from parts import families, features, idle_regions, startup, sustained, ycsb
 
 PARTS = [
     Part("ycsb-hsync", ycsb.disk_bytes, partial(ycsb.run, hsync=True)),
     Part("ycsb-nosync", ycsb.disk_bytes, partial(ycsb.run, hsync=False)),
     Part("features", features.disk_bytes, features.run),
+    Part("sustained", sustained.disk_bytes, sustained.run),
+    Part("idle-regions", idle_regions.disk_bytes, idle_regions.run),
+    Part("families", families.disk_bytes, families.run),
     Part("startup", startup.disk_bytes, startup.run),
 ]

@@ -4,13 +4,18 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
@@ -20,8 +25,8 @@ import site.ycsb.workloads.CoreWorkload;
 
 /**
  * Runs YCSB phases on one shared connection, by commands on stdin. It answers each with a line that starts with "done";
- * after a phase the line goes on with the operations, then the duration, p50, p99 and p99.9 in nanoseconds. The first
- * error ends the process.
+ * after a phase the line goes on with the operations, then the duration, p50, p99 and p99.9 in nanoseconds, then the
+ * operations in each whole second. The first error ends the process.
  */
 public final class Driver {
   private static final long MAX_LATENCY_NANOS = TimeUnit.HOURS.toNanos(1);
@@ -33,12 +38,14 @@ public final class Driver {
 
   private final Connection connection;
   private final UserTable table;
+  private final Storage storage;
   private final int threads;
   private final ExecutorService pool;
 
   private Driver(Connection connection, int threads) {
     this.connection = connection;
     this.table = new UserTable(connection);
+    this.storage = new Storage(connection);
     this.threads = threads;
     this.pool = Executors.newFixedThreadPool(threads);
   }
@@ -70,6 +77,8 @@ public final class Driver {
         return "";
       case "feature":
         return run(Feature.valueOf(words[1]), Integer.parseInt(words[2]), Double.parseDouble(words[3]));
+      case "storage":
+        return onStorage(words[1], List.of(words).subList(2, words.length));
       case "create":
         table.create();
         return "";
@@ -87,10 +96,41 @@ public final class Driver {
     }
   }
 
+  private String onStorage(String command, List<String> words) throws Exception {
+    switch (command) {
+      case "create":
+        storage.create(Integer.parseInt(words.get(0)), Boolean.parseBoolean(words.get(1)), words.subList(2, words.size()));
+        return "";
+      case "load": {
+        AtomicLong next = new AtomicLong(Long.parseLong(words.get(0)));
+        return phase(times((Long.parseLong(words.get(1)) - next.get()) / Storage.BATCH_ROWS),
+            db -> storage.putBatch(next.getAndAdd(Storage.BATCH_ROWS)));
+      }
+      case "read-and-update": {
+        long rows = Long.parseLong(words.get(0));
+        return phase(during(Double.parseDouble(words.get(1))), db -> {
+          storage.read(ThreadLocalRandom.current().nextLong(rows));
+          storage.update(ThreadLocalRandom.current().nextLong(rows));
+        });
+      }
+      case "read-hot": {
+        long hotRows = Long.parseLong(words.get(0)) / Storage.HOT_ONE_IN;
+        return phase(times(Long.parseLong(words.get(1))),
+            db -> storage.read(ThreadLocalRandom.current().nextLong(hotRows) * Storage.HOT_ONE_IN));
+      }
+      case "scan":
+        storage.scanAll();
+        return "";
+      case "count":
+        return storage.count();
+      default:
+        throw new IllegalArgumentException("unknown command " + command);
+    }
+  }
+
   private String load(long rows) throws Exception {
     CoreWorkload workload = Mix.A.over(rows);
-    AtomicLong remaining = new AtomicLong(rows);
-    return phase(() -> remaining.getAndDecrement() > 0, db -> workload.doInsert(db, null));
+    return phase(times(rows), db -> workload.doInsert(db, null));
   }
 
   private String run(Mix mix, double seconds) throws Exception {
@@ -106,6 +146,11 @@ public final class Driver {
     });
   }
 
+  private static BooleanSupplier times(long count) {
+    AtomicLong remaining = new AtomicLong(count);
+    return () -> remaining.getAndDecrement() > 0;
+  }
+
   private static BooleanSupplier during(double seconds) {
     long deadline = System.nanoTime() + (long) (seconds * 1e9);
     return () -> System.nanoTime() - deadline < 0;
@@ -114,15 +159,23 @@ public final class Driver {
   private String phase(BooleanSupplier more, Operation operation) throws Exception {
     CompletionService<Histogram> workers = new ExecutorCompletionService<>(pool);
     long start = System.nanoTime();
+    AtomicIntegerArray bySecond = new AtomicIntegerArray((int) TimeUnit.NANOSECONDS.toSeconds(MAX_LATENCY_NANOS));
+    Operation counted = db -> {
+      operation.run(db);
+      bySecond.incrementAndGet((int) TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
+    };
     for (int i = 0; i < threads; i++) {
-      workers.submit(() -> work(more, operation));
+      workers.submit(() -> work(more, counted));
     }
     Histogram all = new Histogram(MAX_LATENCY_NANOS, SIGNIFICANT_DIGITS);
     for (int i = 0; i < threads; i++) {
       all.add(workers.take().get());
     }
-    return all.getTotalCount() + " " + (System.nanoTime() - start) + " " + all.getValueAtPercentile(50) + " "
-        + all.getValueAtPercentile(99) + " " + all.getValueAtPercentile(99.9);
+    long duration = System.nanoTime() - start;
+    String seconds = IntStream.range(0, (int) TimeUnit.NANOSECONDS.toSeconds(duration))
+        .mapToObj(second -> " " + bySecond.get(second)).collect(Collectors.joining());
+    return all.getTotalCount() + " " + duration + " " + all.getValueAtPercentile(50) + " "
+        + all.getValueAtPercentile(99) + " " + all.getValueAtPercentile(99.9) + seconds;
   }
 
   private Histogram work(BooleanSupplier more, Operation operation) throws IOException {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hbase.HBaseConfiguration;
@@ -22,6 +23,7 @@ import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.apache.hadoop.hbase.regionserver.HStoreFile;
 import org.apache.hadoop.hbase.regionserver.StoreFileInfo;
 import org.apache.hadoop.hbase.regionserver.StoreFileReader;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /** One of the server's files, opened by HBase's own readers with their checksum verification on. */
 public final class StoreFile implements AutoCloseable {
@@ -72,9 +74,15 @@ public final class StoreFile implements AutoCloseable {
 
   /** Asks what a region server asks before it reads the file for a get. */
   public boolean mayHoldRow(byte[] row) throws ReflectiveOperationException {
+    return mayHold(row, new byte[0]);
+  }
+
+  public boolean mayHold(byte[] row, byte[] qualifier) throws ReflectiveOperationException {
+    SortedSet<byte[]> columns = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+    columns.add(qualifier);
     Method passes = StoreFileReader.class.getDeclaredMethod("passesBloomFilter", Scan.class, SortedSet.class);
     passes.setAccessible(true);
-    return (Boolean) passes.invoke(store.getReader(), new Scan(new Get(row)), null);
+    return (Boolean) passes.invoke(store.getReader(), new Scan(new Get(row)), columns);
   }
 
   @Override

@@ -1,0 +1,50 @@
+"""What 10,000 regions cost that each have a file and no requests."""
+
+import shutil
+import time
+from pathlib import Path
+
+from harness import report
+from harness.options import Options
+from harness.servers import serve
+from harness.ycsb_client import compile_client, connect
+
+REGIONS = 10_000
+IDLE_SECONDS = 20
+POLL_SECONDS = 0.5
+
+
+def disk_bytes(_options: Options) -> int:
+    return 2 * 10**9
+
+
+def run(options: Options, folder: Path) -> str:
+    classes = compile_client(folder)
+    figures = {}
+    for name in options.servers:
+        with serve(name, options, folder / name, []) as server, connect(classes, server, options.threads) as client:
+            server.process.cpu_seconds_once_quiet()
+            empty_bytes = server.process.resident_bytes()
+            started = time.perf_counter()
+            client.create_storage(split=True)
+            create_seconds = time.perf_counter() - started
+            client.load_storage(0, REGIONS)
+            server.process.terminate()
+
+        report.progress(f"{name}: starting again")
+        with serve(name, options, folder / name, []) as server, connect(classes, server, options.threads) as client:
+            ready = time.perf_counter()
+            open_seconds = server.startup_seconds
+            while client.count_regions_and_files()[0] < REGIONS:
+                time.sleep(POLL_SECONDS)
+                open_seconds = server.startup_seconds + time.perf_counter() - ready
+            cpu_before = server.process.cpu_seconds()
+            time.sleep(IDLE_SECONDS)
+            figures[name] = {
+                "Creating them, s": f"{create_seconds:.1f}",
+                "From a start until all are open, s": f"{open_seconds:.1f}",
+                "Memory for each, KB": f"{(server.process.resident_bytes() - empty_bytes) / REGIONS / 1024:.1f}",
+                "Idle CPU, % of a core": f"{(server.process.cpu_seconds() - cpu_before) / IDLE_SECONDS * 100:.2f}",
+            }
+        shutil.rmtree(folder / name)
+    return f"{REGIONS:,} regions of one row each.\n\n" + report.listing(figures)

@@ -1,0 +1,95 @@
+"""Far more data than memory: a long load into a table of one region, and then reads, updates and a scan."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+from harness import report
+from harness.options import Options
+from harness.process import Process
+from harness.servers import serve
+from harness.ycsb_client import YcsbClient, compile_client, connect
+
+ROW_BYTES = 1000
+ROWS_PER_GIGABYTE = 10**9 // ROW_BYTES
+WARMUP_ROWS = 100_000
+MIXED_SECONDS = 20
+BLOCK_BYTES = 64 * 1024
+HOT_ONE_IN = 100
+
+
+def disk_bytes(options: Options) -> int:
+    return options.gigabytes * 5 * 10**9
+
+
+def run(options: Options, folder: Path) -> str:
+    classes = compile_client(folder)
+    options = replace(options, hbase_heap="1g", kasatka_args=["--memory", "1G", *options.kasatka_args])
+    figures = {}
+    for name in options.servers:
+        with (
+            serve(name, options, folder / name, ["hbase.wal.hsync=true"]) as server,
+            connect(classes, server, options.threads) as client,
+        ):
+            rows = options.gigabytes * ROWS_PER_GIGABYTE
+            figures[name] = _load(client, server.process, rows)
+            figures[name] |= _hit_rates(client, server.process, rows)
+            figures[name] |= _read_and_update(client, server.process, rows)
+            figures[name]["Peak resident memory, MB"] = f"{server.process.peak_resident_bytes() / 2**20:,.0f}"
+        shutil.rmtree(folder / name)
+    return f"{options.gigabytes} GB in rows of 1 KB, 1 GB of memory or heap, `hbase.wal.hsync=true`.\n\n" + report.listing(figures)
+
+
+def _load(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
+    client.create_storage()
+    client.load_storage(0, WARMUP_ROWS)
+    figures = {}
+    by_second: list[int] = []
+    for title, first, end in [("first GB", WARMUP_ROWS, ROWS_PER_GIGABYTE), ("rest", ROWS_PER_GIGABYTE, rows)]:
+        report.progress(f"{server.name}: loading the {title}")
+        cpu_before = server.cpu_seconds()
+        phase = client.load_storage(first, end)
+        by_second += phase.operations_by_second
+        regions, files = client.count_regions_and_files()
+        figures[f"Load, {title}: rows/s"] = f"{(end - first) / phase.seconds:,.0f}"
+        figures[f"Load, {title}: CPU, µs/row"] = f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / max(end - first, 1):.1f}"
+    report.progress(f"{server.name}: batches in each second: {by_second}")
+    return figures | {
+        "Load: slowest second / median": _evenness(by_second),
+        "Load: bytes to disk / bytes of values": f"{server.io_bytes('write_bytes') / (rows * ROW_BYTES):.1f}",
+        "Load: regions at its end": str(regions),
+        "Load: files per read at its end": f"{files / regions:.1f}",
+    }
+
+
+def _hit_rates(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
+    """Each is taken over as many gets as the hot set has blocks, too few to hide a loss by warming it again."""
+    blocks = rows // HOT_ONE_IN * ROW_BYTES // BLOCK_BYTES
+
+    def hit_rate() -> str:
+        before = server.io_bytes("rchar")
+        client.read_hot_storage(rows, blocks)
+        return f"{max(0.0, 1 - (server.io_bytes('rchar') - before) / BLOCK_BYTES / blocks):.1%}"
+
+    client.read_hot_storage(rows, 20 * blocks)
+    before_scan = hit_rate()
+    report.progress(f"{server.name}: scanning")
+    client.scan_storage()
+    return {"Hot set: hit rate": before_scan, "Hot set: hit rate after a full scan": hit_rate()}
+
+
+def _read_and_update(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
+    cpu_before = server.cpu_seconds()
+    phase = client.read_and_update_storage(rows, MIXED_SECONDS)
+    regions, files = client.count_regions_and_files()
+    return {
+        "Read and update: pairs/s": f"{phase.operations / phase.seconds:,.0f}",
+        "Read and update: CPU, µs/pair": f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / phase.operations:.1f}",
+        "Read and update: slowest second / median": _evenness(phase.operations_by_second),
+        "Read and update: files per read": f"{files / regions:.1f}",
+    }
+
+
+def _evenness(by_second: list[int]) -> str:
+    return f"{min(by_second) / max(median(by_second), 1):.2f}"
