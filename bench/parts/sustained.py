@@ -38,7 +38,10 @@ def run(options: Options, folder: Path) -> str:
             figures[name] |= _read_and_update(client, server.process, rows)
             figures[name]["Peak resident memory, MB"] = f"{server.process.peak_resident_bytes() / 2**20:,.0f}"
         shutil.rmtree(folder / name)
-    return f"{options.gigabytes} GB in rows of 1 KB, 1 GB of memory or heap, `hbase.wal.hsync=true`.\n\n" + report.listing(figures)
+    return (
+        f"{options.gigabytes} GB in rows of 1 KB, 1 GB of memory or heap, `hbase.wal.hsync=true`.\n\n"
+        + report.listing(figures)
+    )
 
 
 def _load(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
@@ -53,7 +56,9 @@ def _load(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
         by_second += phase.operations_by_second
         regions, files = client.count_regions_and_files()
         figures[f"Load, {title}: rows/s"] = f"{(end - first) / phase.seconds:,.0f}"
-        figures[f"Load, {title}: CPU, µs/row"] = f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / max(end - first, 1):.1f}"
+        figures[f"Load, {title}: CPU, µs/row"] = (
+            f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / max(end - first, 1):.1f}"
+        )
     report.progress(f"{server.name}: batches in each second: {by_second}")
     return figures | {
         "Load: slowest second / median": _evenness(by_second),

@@ -18,9 +18,11 @@ class RateLimit {
 
   // Work that took up to `credit` is paid for by that time itself.
   void Charge(Instant now, double amount, double per_second, Milliseconds credit = {}) {
-    const auto price = std::chrono::duration_cast<Instant::duration>(std::chrono::duration<double>(amount / per_second));
+    const auto price =
+        std::chrono::duration_cast<Instant::duration>(std::chrono::duration<double>(amount / per_second));
     Instant paid_at = paid_at_.load(std::memory_order_relaxed);
-    while (!paid_at_.compare_exchange_weak(paid_at, std::max(paid_at, now - credit) + price, std::memory_order_relaxed)) {
+    while (
+        !paid_at_.compare_exchange_weak(paid_at, std::max(paid_at, now - credit) + price, std::memory_order_relaxed)) {
     }
   }
 

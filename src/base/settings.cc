@@ -67,7 +67,9 @@ std::string Assign(const Setting& setting, std::string_view text, std::optional<
   return Assign(setting, text, field.emplace());
 }
 
-bool NamesCoprocessors(std::string_view key) { return key.starts_with("hbase.coprocessor.") && key.ends_with(".classes"); }
+bool NamesCoprocessors(std::string_view key) {
+  return key.starts_with("hbase.coprocessor.") && key.ends_with(".classes");
+}
 
 Status ApplySetting(const Setting& setting, const Config& config, Settings& settings) {
   for (const std::string_view key : SplitAndTrim(setting.keys, ',')) {
@@ -135,7 +137,8 @@ std::vector<std::string> DescribeUnknownKeys(const Config& config) {
   std::vector<std::string_view> known;
   for (const auto& [key, harmless] : kProtections) known.push_back(key);
   for (const SettingGroup& group : SettingGroups()) {
-    for (const Setting& setting : group.settings) std::ranges::copy(SplitAndTrim(setting.keys, ','), std::back_inserter(known));
+    for (const Setting& setting : group.settings)
+      std::ranges::copy(SplitAndTrim(setting.keys, ','), std::back_inserter(known));
   }
   std::vector<std::string> sentences;
   std::string strangers;
@@ -144,7 +147,8 @@ std::vector<std::string> DescribeUnknownKeys(const Config& config) {
     const auto distance = [&typed = key](std::string_view real) { return EditDistance(ToUpper(typed), ToUpper(real)); };
     const std::string_view nearest = std::ranges::min(known, {}, distance);
     if (distance(nearest) <= std::max<size_t>(2, nearest.size() / 10)) {
-      sentences.push_back(fmt::format("{} is not a setting, and is ignored. Did you mean {}?", Printable(key), nearest));
+      sentences.push_back(
+          fmt::format("{} is not a setting, and is ignored. Did you mean {}?", Printable(key), nearest));
     } else {
       strangers += (strangers.empty() ? "" : ", ") + Printable(key);
     }

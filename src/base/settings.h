@@ -47,7 +47,7 @@ struct Settings {
   // Shares of the memory budget. Unless they are set, they follow the load.
   std::optional<double> memstore_share;
   std::optional<double> block_cache_share;
-  double memstore_flush_share = 0.7;  // Of the MemStores' share.
+  double memstore_flush_share = 0.7;               // Of the MemStores' share.
   std::optional<double> old_memstore_flush_share;  // Of the whole budget.
 
   int64_t flush_bytes = 128 * kMiB;
@@ -88,7 +88,8 @@ struct Settings {
 // Refuses, by name, any of these classes whose work the server does not do itself. Commas separate them.
 Status CheckCoprocessors(std::string_view class_names);
 
-// For each key that is no setting but close to one, a sentence that names both; then one that lists the other strangers.
+// For each key that is no setting but close to one, a sentence that names both; then one that lists the other
+// strangers.
 std::vector<std::string> DescribeUnknownKeys(const Config& config);
 
 // docs/configuration.md, which a test keeps the same as this.

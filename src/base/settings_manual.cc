@@ -42,9 +42,11 @@ std::string SettingsManual() {
     page += fmt::format("\n## {}\n\n| Key | Default | Meaning | Overridden by |\n|---|---|---|---|\n", group.title);
     for (const Setting& setting : group.settings) {
       std::string keys;
-      for (const std::string_view key : SplitAndTrim(setting.keys, ',')) keys += fmt::format("{}`{}`", keys.empty() ? "" : ", ", key);
-      page += fmt::format("| {} | {} | {} | {} |\n", keys, std::visit([&](auto field) { return Show(defaults.*field); }, setting.field),
-                          setting.meaning, kScopes.at(static_cast<size_t>(setting.scope)));
+      for (const std::string_view key : SplitAndTrim(setting.keys, ','))
+        keys += fmt::format("{}`{}`", keys.empty() ? "" : ", ", key);
+      page += fmt::format("| {} | {} | {} | {} |\n", keys,
+                          std::visit([&](auto field) { return Show(defaults.*field); }, setting.field), setting.meaning,
+                          kScopes.at(static_cast<size_t>(setting.scope)));
     }
   }
   return page;

@@ -65,7 +65,8 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     size_t diagonal = costs[0]++;
     for (size_t i = 1; i <= b.size(); ++i) {
-      diagonal = std::exchange(costs[i], std::min({costs[i] + 1, costs[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)}));
+      diagonal =
+          std::exchange(costs[i], std::min({costs[i] + 1, costs[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)}));
     }
   }
   return costs.back();

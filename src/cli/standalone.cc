@@ -26,8 +26,10 @@ Standalone::Standalone(Options options)
       write_workers_("write", options_.settings.handler_count),
       admin_workers_("admin", kAdminWorkers),
       log_writers_("log", kLogs),
-      flushers_("flush", options_.settings.flush_threads > 0 ? options_.settings.flush_threads : std::clamp<size_t>(AvailableCores() / 4, 2, 8)),
-      compactors_("compact", Compactor::Threads(options_.settings) + 1, ThreadPriority::kBackground),  // And the catalog's.
+      flushers_("flush", options_.settings.flush_threads > 0 ? options_.settings.flush_threads
+                                                             : std::clamp<size_t>(AvailableCores() / 4, 2, 8)),
+      compactors_("compact", Compactor::Threads(options_.settings) + 1,
+                  ThreadPriority::kBackground),  // And the catalog's.
       splitter_("split", 1),
       chores_("chores", 2),
       rpc_{.clock = SystemClock(),

@@ -14,7 +14,8 @@ BlockCache::Entry BlockCache::Queue::Pop() {
   return entry;
 }
 
-Shared<Block> BlockCache::Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block, bool preferred) {
+Shared<Block> BlockCache::Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block,
+                                 bool preferred) {
   const size_t bytes = block->MemoryBytes() + sizeof(Entry);
   if (on_insert_) on_insert_(bytes);
   if (preferred) block->recent_uses.store(kMaxUses, std::memory_order_relaxed);

@@ -28,7 +28,8 @@ class BlockCache {
 
   // Puts `block` in `slot`, which is part of `parent`, and returns it; or the one that another thread put there.
   // A block that is `preferred` skips the short queue, and outlasts others that are used as little.
-  Shared<Block> Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block, bool preferred);
+  Shared<Block> Insert(const void* file, const Shared<Block>& parent, BlockSlot& slot, Shared<Block> block,
+                       bool preferred);
 
   // Returns how many blocks it had.
   size_t EvictFile(const void* file);

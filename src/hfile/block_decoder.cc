@@ -173,7 +173,8 @@ class Decoder {
 
 }  // namespace
 
-StatusOr<std::string_view> DecodeBlock(BlockEncoding encoding, CellLayout layout, std::string_view body, Buffer& storage) {
+StatusOr<std::string_view> DecodeBlock(BlockEncoding encoding, CellLayout layout, std::string_view body,
+                                       Buffer& storage) {
   ByteReader in(body);
   std::string_view plain;
   if (in.BigEndian<uint16_t>() != encoding::IdOf(encoding) || in.rest().size() < 4) {

@@ -14,7 +14,8 @@ std::string_view KeyOf(const Cell& cell) { return {cell.key_value + kKeyValueHea
 size_t SharedLength(const Cell& cell, const Cell* last) {
   if (last == nullptr) return 0;
   const std::string_view key = KeyOf(cell);
-  return CommonPrefixLength(key.substr(0, std::min(key.size(), KeyOf(*last).size()) - kStampAndTypeLength), KeyOf(*last));
+  return CommonPrefixLength(key.substr(0, std::min(key.size(), KeyOf(*last).size()) - kStampAndTypeLength),
+                            KeyOf(*last));
 }
 
 void EncodeByPrefix(const Cell& cell, const Cell* last, Buffer& out) {
@@ -30,7 +31,9 @@ void EncodeByPrefix(const Cell& cell, const Cell* last, Buffer& out) {
 // Its flags, and its bytes in the low end of `stamp`.
 uint8_t ShortenDiffStamp(const Cell& cell, const Cell* last, uint64_t& stamp, size_t& length) {
   const auto magnitude = [](uint64_t number) { return static_cast<int64_t>(number) < 0 ? -number : number; };
-  const auto length_of = [&](uint64_t number) { return static_cast<size_t>(std::bit_width(magnitude(number) | 1) + 7) / 8; };
+  const auto length_of = [&](uint64_t number) {
+    return static_cast<size_t>(std::bit_width(magnitude(number) | 1) + 7) / 8;
+  };
   uint8_t flags = 0;
   stamp = cell.timestamp;
   if (last != nullptr && length_of(last->timestamp - stamp) < length_of(stamp)) {

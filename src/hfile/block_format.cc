@@ -81,7 +81,8 @@ StatusOr<std::string_view> TakeBlock(BlockType type, Codec codec, std::string_vi
   if (!in.ok() || checksum_type > ChecksumType::kCrc32c || bytes_per_checksum == 0 ||
       covered_length < kBlockHeaderLength || plain_length > INT32_MAX ||
       (codec == Codec::kNone && covered_length != kBlockHeaderLength + plain_length) ||
-      kBlockHeaderLength + length_after_header != covered_length + ChecksumsLength(covered_length, bytes_per_checksum)) {
+      kBlockHeaderLength + length_after_header !=
+          covered_length + ChecksumsLength(covered_length, bytes_per_checksum)) {
     return Error(Code::kCorruption, "a block's header is damaged");
   }
   const std::string_view covered = bytes.substr(0, covered_length);

@@ -11,7 +11,9 @@ namespace kasatka {
 // Lays blocks one after another in a file. Bodies are built in place, in the buffer that is written out.
 class BlockWriter {
  public:
-  BlockWriter(std::unique_ptr<WritableFile> file, BlockFormat format) : file_(std::move(file)), format_(format) { previous_offsets_.fill(-1); }
+  BlockWriter(std::unique_ptr<WritableFile> file, BlockFormat format) : file_(std::move(file)), format_(format) {
+    previous_offsets_.fill(-1);
+  }
 
   // The caller appends a body to buffer() between these two.
   void Begin() {
@@ -21,7 +23,8 @@ class BlockWriter {
   BlockHandle End(BlockType type) {
     const uint64_t offset = written_ + block_start_;
     plain_bytes_ += buffer_.size() - block_start_;
-    SealBlock(type, format_, std::exchange(previous_offsets_.at(static_cast<size_t>(type)), offset), block_start_, buffer_);
+    SealBlock(type, format_, std::exchange(previous_offsets_.at(static_cast<size_t>(type)), offset), block_start_,
+              buffer_);
     return {offset, static_cast<uint32_t>(buffer_.size() - block_start_)};
   }
 

@@ -26,7 +26,8 @@ Status BloomReader::Decode(BloomShape shape, std::string_view description) {
   }
   if (hash_type != kMurmurHashType) return {};  // The file is whole without it.
   using Keys = IndexBlock::Keys;
-  ASSIGN_OR_RETURN(root_, MakeRootIndex(in.rest(), chunk_count, shape.kind == BloomKind::kRowAndColumn ? Keys::kCells : Keys::kRows));
+  ASSIGN_OR_RETURN(root_, MakeRootIndex(in.rest(), chunk_count,
+                                        shape.kind == BloomKind::kRowAndColumn ? Keys::kCells : Keys::kRows));
   shape_ = shape;
   return {};
 }
@@ -63,7 +64,8 @@ StatusOr<bool> BloomReader::MayHoldColumn(const HFileReader& file, std::string_v
   return MayHold(file, column, BloomHash(BloomKeyOf(shape_, column, storage)), blocking);
 }
 
-StatusOr<bool> BloomReader::MayHold(const HFileReader& file, const CellKey& place, BloomHash hash, Blocking blocking) const {
+StatusOr<bool> BloomReader::MayHold(const HFileReader& file, const CellKey& place, BloomHash hash,
+                                    Blocking blocking) const {
   const size_t count = AsIndex(root_).CountNotAfter(place);
   if (count == 0) return false;
   ASSIGN_OR_RETURN(const Shared<Block> chunk, file.Child(root_, count - 1, BlockType::kBloomChunk, blocking, true));

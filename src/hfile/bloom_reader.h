@@ -31,7 +31,8 @@ class BloomReader {
 
  private:
   StatusOr<bool> MayHold(const HFileReader& file, const CellKey& place, BloomHash hash, Blocking blocking) const;
-  StatusOr<bool> MayHoldColumn(const HFileReader& file, std::string_view row, std::string_view qualifier, Blocking blocking) const;
+  StatusOr<bool> MayHoldColumn(const HFileReader& file, std::string_view row, std::string_view qualifier,
+                               Blocking blocking) const;
 
   BloomShape shape_{.kind = BloomKind::kNone};
   uint32_t hash_count_ = 0;

@@ -36,7 +36,8 @@ void BloomWriter::WriteMeta() {
   out.AppendBigEndian(key_count_);
   out.AppendBigEndian(key_count_);  // What the chunks could hold: each is sized to fit.
   out.AppendBigEndian(static_cast<uint32_t>(index_.size()));
-  const std::string_view comparator = shape_.kind == BloomKind::kRowAndColumn ? "org.apache.hadoop.hbase.CellComparatorImpl" : "";
+  const std::string_view comparator =
+      shape_.kind == BloomKind::kRowAndColumn ? "org.apache.hadoop.hbase.CellComparatorImpl" : "";
   out.AppendVLong(comparator.size());
   out.Append(comparator);
   AppendRootIndex(index_, out);

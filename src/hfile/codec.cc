@@ -52,8 +52,9 @@ size_t CompressInto(Codec codec, std::string_view from, std::span<char> to) {
     default: {
       auto length = static_cast<unsigned>(to.size());
       char nothing = 0;  // It refuses a null pointer.
-      const int result = BZ2_bzBuffToBuffCompress(to.data(), &length, from.empty() ? &nothing : const_cast<char*>(from.data()),
-                                                  from.size(), kBzip2BlockSize, 0, 0);
+      const int result =
+          BZ2_bzBuffToBuffCompress(to.data(), &length, from.empty() ? &nothing : const_cast<char*>(from.data()),
+                                   from.size(), kBzip2BlockSize, 0, 0);
       return result == BZ_OK ? length : 0;
     }
   }
@@ -67,7 +68,8 @@ std::optional<size_t> DecompressInto(Codec codec, std::string_view from, std::sp
     case Codec::kGzip: {
       thread_local const std::unique_ptr<libdeflate_decompressor, Freer<libdeflate_free_decompressor>> state(
           libdeflate_alloc_decompressor());
-      ok = libdeflate_gzip_decompress(state.get(), from.data(), from.size(), to.data(), to.size(), &length) == LIBDEFLATE_SUCCESS;
+      ok = libdeflate_gzip_decompress(state.get(), from.data(), from.size(), to.data(), to.size(), &length) ==
+           LIBDEFLATE_SUCCESS;
       break;
     }
     case Codec::kSnappy:
@@ -75,7 +77,8 @@ std::optional<size_t> DecompressInto(Codec codec, std::string_view from, std::sp
            snappy::RawUncompress(from.data(), from.size(), to.data());
       break;
     case Codec::kLz4: {
-      const int result = LZ4_decompress_safe(from.data(), to.data(), static_cast<int>(from.size()), static_cast<int>(to.size()));
+      const int result =
+          LZ4_decompress_safe(from.data(), to.data(), static_cast<int>(from.size()), static_cast<int>(to.size()));
       ok = result >= 0;
       length = result;
       break;
@@ -134,9 +137,11 @@ void Compress(Codec codec, std::string_view bytes, Buffer& out) {
 Status Decompress(Codec codec, std::string_view bytes, std::span<char> into) {
   if (into.empty()) return {};
   // Hadoop's ZSTD codec writes a bare frame, and HBase's own writes runs.
-  const bool in_runs = codec == Codec::kSnappy || codec == Codec::kLz4 || (codec == Codec::kZstd && !bytes.starts_with(kZstdMagic));
+  const bool in_runs =
+      codec == Codec::kSnappy || codec == Codec::kLz4 || (codec == Codec::kZstd && !bytes.starts_with(kZstdMagic));
   if (in_runs ? DecompressRuns(codec, bytes, into) : DecompressInto(codec, bytes, into) == into.size()) return {};
-  return Error(Code::kCorruption, "a block is not {} bytes compressed with {}", into.size(), NameIn(kCodecNames, codec));
+  return Error(Code::kCorruption, "a block is not {} bytes compressed with {}", into.size(),
+               NameIn(kCodecNames, codec));
 }
 
 }  // namespace kasatka

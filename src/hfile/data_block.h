@@ -42,8 +42,8 @@ inline const char* ReadFromDataBlock(const char* from, CellLayout layout, Cell& 
   return next;
 }
 
-// Cells as they are in a file with no encoding, with marks beside them so that a seek is a search by halves and not a walk.
-// A mark is at the first cell of each row, and at every few cells of a wide one.
+// Cells as they are in a file with no encoding, with marks beside them so that a seek is a search by halves and not a
+// walk. A mark is at the first cell of each row, and at every few cells of a wide one.
 class DataBlock final : public Block {
  public:
   // Checks every cell of the body, and sets the marks.

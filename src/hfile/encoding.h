@@ -15,6 +15,7 @@ namespace kasatka {
 void EncodeBlock(BlockEncoding encoding, CellLayout layout, std::string_view plain, Buffer& out);
 
 // Returns the plain cells, which view `body` or `storage`. Their keys are yet to be checked.
-StatusOr<std::string_view> DecodeBlock(BlockEncoding encoding, CellLayout layout, std::string_view body, Buffer& storage);
+StatusOr<std::string_view> DecodeBlock(BlockEncoding encoding, CellLayout layout, std::string_view body,
+                                       Buffer& storage);
 
 }  // namespace kasatka

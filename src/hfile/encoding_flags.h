@@ -11,7 +11,9 @@ namespace kasatka::encoding {
 
 inline constexpr size_t kStampAndTypeLength = 9;
 
-inline uint16_t IdOf(BlockEncoding encoding) { return std::array<uint16_t, 5>{0, 2, 3, 4, 7}.at(static_cast<size_t>(encoding)); }
+inline uint16_t IdOf(BlockEncoding encoding) {
+  return std::array<uint16_t, 5>{0, 2, 3, 4, 7}.at(static_cast<size_t>(encoding));
+}
 
 // The bits of the byte that begins each cell, which say what it has the same as the last.
 struct SameFlags {

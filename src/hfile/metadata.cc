@@ -109,7 +109,8 @@ StatusOr<FileInfo> DecodeFileInfo(std::string_view body) {
   info.origin.max_sequence_id = NumberOr<uint64_t>(entries[kMaxSequenceId], 0);
   info.origin.created_millis = NumberOr<int64_t>(entries[kCreated], 0);
   info.origin.major_compaction = NumberOr<uint8_t>(entries[kMajorCompaction], 0) != 0;
-  info.layout = {entries.contains(kMaxTagsLength), NumberOr<uint32_t>(entries[kKeyValueVersion], 0) == 1, NumberOr<uint8_t>(entries[kTagsCompressed], 0) != 0};
+  info.layout = {entries.contains(kMaxTagsLength), NumberOr<uint32_t>(entries[kKeyValueVersion], 0) == 1,
+                 NumberOr<uint8_t>(entries[kTagsCompressed], 0) != 0};
   info.max_tags_length = NumberOr<uint32_t>(entries[kMaxTagsLength], 0);
   info.average_key_length = NumberOr<uint32_t>(entries[kAverageKeyLength], 0);
   info.average_value_length = NumberOr<uint32_t>(entries[kAverageValueLength], 0);
@@ -163,7 +164,8 @@ StatusOr<Trailer> DecodeTrailer(std::string_view bytes) {
   }
   if (proto.has_encryption_key()) return Error(Code::kUnsupported, "encrypted files are not supported");
   const auto codec = static_cast<Codec>(std::min<uint32_t>(proto.compression_codec(), UINT8_MAX));
-  if (!IsSupported(codec)) return Error(Code::kUnsupported, "{} compression is not supported", NameIn(kCodecNames, codec));
+  if (!IsSupported(codec))
+    return Error(Code::kUnsupported, "{} compression is not supported", NameIn(kCodecNames, codec));
   return Trailer{.file_info_offset = proto.file_info_offset(),
                  .load_on_open_offset = proto.load_on_open_data_offset(),
                  .index_bytes = proto.uncompressed_data_index_size(),

@@ -13,7 +13,8 @@ Shared<Block> MakeBlock(BlockType type) {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<HFileReader>> HFileReader::Open(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching) {
+StatusOr<std::unique_ptr<HFileReader>> HFileReader::Open(std::unique_ptr<ReadableFile> file, BlockCache& cache,
+                                                         Caching caching) {
   std::unique_ptr<HFileReader> reader(new HFileReader(std::move(file), cache, caching));
   RETURN_IF_ERROR(reader->Load());
   return reader;
@@ -117,13 +118,15 @@ StatusOr<Shared<Block>> HFileReader::Child(const Shared<Block>& index, size_t i,
   if (!fill_cache || (type == BlockType::kData && caching_ == Caching::kNever)) return block;
   has_used_cache_.store(true, std::memory_order_relaxed);
   // A miss on an index or a Bloom filter is paid by every read below it.
-  return cache_.Insert(this, index, slot, std::move(block), type != BlockType::kData || caching_ == Caching::kPreferred);
+  return cache_.Insert(this, index, slot, std::move(block),
+                       type != BlockType::kData || caching_ == Caching::kPreferred);
 }
 
 StatusOr<Shared<Block>> HFileReader::Read(BlockHandle handle, BlockType type, Blocking blocking) const {
   Shared<Block> block = MakeBlock(type);
   const bool encoded = type == BlockType::kData && info_.encoding != BlockEncoding::kNone;
-  ASSIGN_OR_RETURN(block->body, ReadBlock(*file_, handle, encoded ? BlockType::kEncodedData : type, trailer_.codec, blocking, block->storage));
+  ASSIGN_OR_RETURN(block->body, ReadBlock(*file_, handle, encoded ? BlockType::kEncodedData : type, trailer_.codec,
+                                          blocking, block->storage));
   if (encoded) {
     Buffer storage;
     const StatusOr<std::string_view> plain = DecodeBlock(info_.encoding, info_.layout, block->body, storage);

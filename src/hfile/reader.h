@@ -17,7 +17,8 @@ namespace kasatka {
 class HFileReader {
  public:
   // Reads the trailer, the file info and the roots of the indexes; the rest is read on demand, through `cache`.
-  static StatusOr<std::unique_ptr<HFileReader>> Open(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching = Caching::kNormal);
+  static StatusOr<std::unique_ptr<HFileReader>> Open(std::unique_ptr<ReadableFile> file, BlockCache& cache,
+                                                     Caching caching = Caching::kNormal);
 
   HFileReader(const HFileReader&) = delete;
   HFileReader& operator=(const HFileReader&) = delete;
@@ -44,18 +45,22 @@ class HFileReader {
   // Whether any row may be in [first, last]. An empty `last` is no bound.
   bool MayOverlap(std::string_view first, std::string_view last) const;
   // Asks the Bloom filter, if there is one.
-  StatusOr<bool> MayAnswer(BloomQuestion& question, Blocking blocking) const { return bloom_.MayAnswer(*this, question, blocking); }
+  StatusOr<bool> MayAnswer(BloomQuestion& question, Blocking blocking) const {
+    return bloom_.MayAnswer(*this, question, blocking);
+  }
 
   // It must not outlive this or `context`.
   std::unique_ptr<CellIterator> NewIterator(ReadContext& context) const;
 
-  // For iterators and the Bloom filter: the root of the index, and the block that entry `i` of an index block points to.
+  // For iterators and the Bloom filter: the root of the index, and the block that entry `i` of an index block points
+  // to.
   const Shared<Block>& root() const { return root_; }
   StatusOr<Shared<Block>> Child(const Shared<Block>& index, size_t i, BlockType type, Blocking blocking,
                                 bool fill_cache) const;
 
  private:
-  HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching) : file_(std::move(file)), cache_(cache), caching_(caching) {}
+  HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching)
+      : file_(std::move(file)), cache_(cache), caching_(caching) {}
 
   Status Load();
   // These take an index block that has `below` levels of index under it.

@@ -39,7 +39,8 @@ Status VerifyHFile(const HFileReader& reader, std::string_view family) {
   for (cells->Seek(CellKey::FirstOnRow({})); const Cell* cell = cells->Current(); cells->Next()) {
     ASSIGN_OR_RETURN(const std::string fault, FaultOf(*cell, last.view(), reader, family));
     if (!fault.empty())
-      return Error(Code::kCorruption, "{}: cell {}, in the row '{}', {}", reader.name(), count, Printable(cell->row), fault);
+      return Error(Code::kCorruption, "{}: cell {}, in the row '{}', {}", reader.name(), count, Printable(cell->row),
+                   fault);
     if (++count > reader.trailer().cell_count) break;
     last.Clear();
     EncodeKey(*cell, last.Extend(KeyLength(*cell)));

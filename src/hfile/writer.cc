@@ -27,7 +27,9 @@ BlockFormat FormatOf(Codec codec, const Settings& settings) {
 }  // namespace
 
 HFileWriter::HFileWriter(std::unique_ptr<WritableFile> file, const FamilyOptions& family, Codec codec, Tags tags)
-    : block_bytes_(family.block_bytes), blocks_(std::move(file), FormatOf(codec, family.settings)), index_(blocks_, family.settings.index_block_bytes) {
+    : block_bytes_(family.block_bytes),
+      blocks_(std::move(file), FormatOf(codec, family.settings)),
+      index_(blocks_, family.settings.index_block_bytes) {
   if (family.bloom.kind != BloomKind::kNone) bloom_.emplace(blocks_, family.bloom, family.settings.bloom_block_bytes);
   trailer_.codec = codec;
   info_.bloom = family.bloom;

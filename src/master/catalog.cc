@@ -20,7 +20,13 @@ const RegionInfo& CatalogRegion() {
 }
 
 // The same whatever the server's settings, so that none can weaken or break it.
-Settings CatalogSettings() { return {.max_cell_bytes = 0, .wal_segment_bytes = kMiB, .block_cache_share = 0, .flush_bytes = 4 * kMiB, .split_policy = "DisabledRegionSplitPolicy"}; }
+Settings CatalogSettings() {
+  return {.max_cell_bytes = 0,
+          .wal_segment_bytes = kMiB,
+          .block_cache_share = 0,
+          .flush_bytes = 4 * kMiB,
+          .split_policy = "DisabledRegionSplitPolicy"};
+}
 
 }  // namespace
 

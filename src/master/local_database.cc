@@ -5,7 +5,8 @@
 
 namespace kasatka {
 
-Status LocalDatabase::Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes, Heap* heap) {
+Status LocalDatabase::Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes,
+                           Heap* heap) {
   RETURN_IF_ERROR(ClaimRootDirectory(runtime.fs));
   ASSIGN_OR_RETURN(name.start_code, NextStartCode(runtime.fs, runtime.clock.WallMillis()));
   ASSIGN_OR_RETURN(std::vector<std::string> dead_logs, FenceAllLogs(runtime.fs, kRegionLogs));

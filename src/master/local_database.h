@@ -12,7 +12,8 @@ class LocalDatabase final : private MasterControl {
  public:
   // Recovers whatever the last run left. Chooses the name's start code. After an error, work may have been queued,
   // so this too must outlive the runtime's executors.
-  Status Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes, Heap* heap = nullptr);
+  Status Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes,
+              Heap* heap = nullptr);
 
   // Cancels compactions, and starts no more background work.
   void StopMaintenance();

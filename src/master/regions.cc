@@ -55,6 +55,9 @@ Status Regions::CheckAllowed(Switch what, const TableEntry& table) const {
   if (!catalog_.State()->IsOn(what))
     return Error(Code::kInvalidArgument, "the {} switch is off", split ? "split" : "merge");
   ASSIGN_OR_RETURN(const TableOptions options, TableOptions::Parse(table.schema, tables_.settings()));
+  if (split && options.split_rules.is_disabled()) {
+    return Error(Code::kInvalidArgument, "{} has DisabledRegionSplitPolicy", options.name.name());
+  }
   if (split ? options.split_enabled : options.merge_enabled) return {};
   return Error(Code::kInvalidArgument, "{} has {}_ENABLED set to false", options.name.name(),
                split ? "SPLIT" : "MERGE");

@@ -27,7 +27,9 @@ enum class CellType : uint8_t {
 };
 
 inline bool IsDelete(CellType type) { return type != CellType::kPut; }
-inline bool IsOfFamily(CellType type) { return type == CellType::kDeleteFamily || type == CellType::kDeleteFamilyVersion; }
+inline bool IsOfFamily(CellType type) {
+  return type == CellType::kDeleteFamily || type == CellType::kDeleteFamilyVersion;
+}
 
 // A position among cells. Like Cell, it only views bytes that something else owns.
 struct CellKey {

@@ -8,7 +8,17 @@ namespace kasatka {
 
 // How a family's files are written. Each list has HBase's names, in the order of its enum.
 
-enum class Codec : uint8_t { kLzo, kGzip, kNone, kSnappy, kLz4, kBzip2, kZstd, kLzma, kBrotli };  // As HBase numbers them.
+enum class Codec : uint8_t {
+  kLzo,
+  kGzip,
+  kNone,
+  kSnappy,
+  kLz4,
+  kBzip2,
+  kZstd,
+  kLzma,
+  kBrotli
+};  // As HBase numbers them.
 inline constexpr auto kCodecNames =
     std::to_array<std::string_view>({"LZO", "GZ", "NONE", "SNAPPY", "LZ4", "BZIP2", "ZSTD", "LZMA", "BROTLI"});
 
@@ -19,7 +29,8 @@ inline constexpr auto kBlockEncodingNames =
     std::to_array<std::string_view>({"NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_INDEX_V1"});
 
 enum class BloomKind : uint8_t { kNone, kRow, kRowAndColumn, kRowPrefix };
-inline constexpr auto kBloomKindNames = std::to_array<std::string_view>({"NONE", "ROW", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"});
+inline constexpr auto kBloomKindNames =
+    std::to_array<std::string_view>({"NONE", "ROW", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"});
 
 struct BloomShape {
   BloomKind kind = BloomKind::kRow;

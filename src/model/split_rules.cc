@@ -26,13 +26,15 @@ StatusOr<SplitRules> SplitRules::Parse(const Settings& table_settings) {
   std::string_view policy = table_settings.split_policy;
   if (policy.starts_with(kPolicyPackage)) policy.remove_prefix(kPolicyPackage.size());
   if (!growths.contains(policy)) {
-    return Error(Code::kUnsupported, "Kasatka does not support the split policy {}", Printable(table_settings.split_policy));
+    return Error(Code::kUnsupported, "Kasatka does not support the split policy {}",
+                 Printable(table_settings.split_policy));
   }
 
   SplitRules rules;
   rules.growth_ = growths.at(policy);
   rules.max_bytes_ = table_settings.max_region_bytes;
-  rules.first_bytes_ = table_settings.first_split_bytes > 0 ? table_settings.first_split_bytes : 2 * table_settings.flush_bytes;
+  rules.first_bytes_ =
+      table_settings.first_split_bytes > 0 ? table_settings.first_split_bytes : 2 * table_settings.flush_bytes;
   if (policy == "KeyPrefixRegionSplitPolicy" || table_settings.split_restriction == "KeyPrefix") {
     rules.prefix_length_ = table_settings.split_prefix_length;
   }
@@ -44,7 +46,8 @@ StatusOr<SplitRules> SplitRules::Parse(const Settings& table_settings) {
 
 uint64_t SplitRules::MaxBytes(size_t regions) const {
   if (growth_ == Growth::kNever) return UINT64_MAX;
-  const bool grows = (growth_ == Growth::kStepping && regions == 1) || (growth_ == Growth::kCubic && regions <= kMaxGrowingRegions);
+  const bool grows =
+      (growth_ == Growth::kStepping && regions == 1) || (growth_ == Growth::kCubic && regions <= kMaxGrowingRegions);
   return grows ? std::min(max_bytes_, first_bytes_ * regions * regions * regions) : max_bytes_;
 }
 

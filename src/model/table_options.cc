@@ -50,7 +50,8 @@ Status ParseFamily(const FamilySchema& schema, const Settings& table_settings, F
   family.bloom = {.kind = in.Choice("BLOOMFILTER", kBloomKindNames, BloomKind::kRow),
                   .prefix_length = static_cast<uint32_t>(family.settings.bloom_prefix_length)};
   if (family.bloom.kind == BloomKind::kRowPrefix && family.bloom.prefix_length == 0) {
-    return Error(Code::kInvalidArgument, "its Bloom filter needs RowPrefixBloomFilter.prefix_length in its configuration");
+    return Error(Code::kInvalidArgument,
+                 "its Bloom filter needs RowPrefixBloomFilter.prefix_length in its configuration");
   }
 
   const auto codec = [&](std::string_view key, Codec fallback) {

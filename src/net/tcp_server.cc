@@ -37,7 +37,9 @@ constexpr int64_t kMaxLoadBytes = 64 * kMiB;
 constexpr Milliseconds kAcceptRetryDelay{100};
 
 struct LoadShares {
-  int64_t EachBytes() const { return std::clamp(total_bytes / connections.load(std::memory_order_relaxed), kMinLoadBytes, kMaxLoadBytes); }
+  int64_t EachBytes() const {
+    return std::clamp(total_bytes / connections.load(std::memory_order_relaxed), kMinLoadBytes, kMaxLoadBytes);
+  }
 
   int64_t total_bytes = 0;
   std::atomic<int64_t> connections = 0;
@@ -46,7 +48,8 @@ struct LoadShares {
 // Reads on its event loop. Writes on whichever thread has a reply, which saves waking the loop.
 class TcpConnection final : public Connection {
  public:
-  TcpConnection(Socket socket, std::string peer, LoadShares& shares) : socket_(std::move(socket)), peer_(std::move(peer)), shares_(shares) {
+  TcpConnection(Socket socket, std::string peer, LoadShares& shares)
+      : socket_(std::move(socket)), peer_(std::move(peer)), shares_(shares) {
     ++shares_.connections;
   }
   TcpConnection(const TcpConnection&) = delete;
@@ -59,7 +62,9 @@ class TcpConnection final : public Connection {
   }
 
   const std::string& peer() const override { return peer_; }
-  bool IsOverloaded() override { return overloaded_ |= load_.load() >= kMinLoadBytes && load_.load() >= shares_.EachBytes(); }
+  bool IsOverloaded() override {
+    return overloaded_ |= load_.load() >= kMinLoadBytes && load_.load() >= shares_.EachBytes();
+  }
 
   void AddLoad(int64_t bytes) override {
     const int64_t load = load_.fetch_add(bytes) + bytes;
@@ -228,7 +233,8 @@ struct TcpServer::State {
       socket.set_option(Tcp::no_delay(true), error);
       socket.set_option(Socket::keep_alive(true), error);
       const Tcp::endpoint peer = socket.remote_endpoint(error);
-      std::make_shared<TcpConnection>(std::move(socket), fmt::format("{}:{}", peer.address().to_string(), peer.port()), load_shares)
+      std::make_shared<TcpConnection>(std::move(socket), fmt::format("{}:{}", peer.address().to_string(), peer.port()),
+                                      load_shares)
           ->Start(port.factory);
       Accept(port);
     });

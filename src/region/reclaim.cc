@@ -20,7 +20,8 @@ int64_t ExpiryOf(const StoreFile& file, const FamilyOptions& family) {
 }
 
 bool HasManyDeletes(const StoreView& store, const FamilyOptions& family) {
-  if (family.keep_deleted_cells != KeepDeletedCells::kFalse || family.settings.major_compaction_period.count() == 0) return false;
+  if (family.keep_deleted_cells != KeepDeletedCells::kFalse || family.settings.major_compaction_period.count() == 0)
+    return false;
   double family_markers = 0;
   double column_markers = 0;
   double rows = 0;
@@ -37,9 +38,11 @@ bool HasManyDeletes(const StoreView& store, const FamilyOptions& family) {
     family_markers += share * static_cast<double>(info.delete_family_count);
     column_markers += share * static_cast<double>(info.delete_column_count);
     rows += share * static_cast<double>(row_count - std::min(row_count, info.delete_family_count));
-    cells += share * static_cast<double>(cell_count - std::min(cell_count, info.delete_family_count + info.delete_column_count));
+    cells += share * static_cast<double>(cell_count -
+                                         std::min(cell_count, info.delete_family_count + info.delete_column_count));
   }
-  return !store.files.empty() && (family_markers / std::max(rows, 1.0)) + (column_markers / std::max(cells, 1.0)) >= kManyDeletes;
+  return !store.files.empty() &&
+         (family_markers / std::max(rows, 1.0)) + (column_markers / std::max(cells, 1.0)) >= kManyDeletes;
 }
 
 int64_t NextMajorCompaction(const StoreView& store, const FamilyOptions& family, double stagger, int64_t opened_at) {
@@ -51,7 +54,8 @@ int64_t NextMajorCompaction(const StoreView& store, const FamilyOptions& family,
   int64_t oldest = kNeverMillis / 2;
   for (const auto& file : store.files) oldest = std::min(oldest, file->info().origin.created_millis);
   const double wait = period * (1 + (family.settings.major_compaction_jitter * ((2 * stagger) - 1)));
-  return std::max(oldest + static_cast<int64_t>(wait), opened_at + static_cast<int64_t>(stagger * period * kCatchUpShareOfPeriod));
+  return std::max(oldest + static_cast<int64_t>(wait),
+                  opened_at + static_cast<int64_t>(stagger * period * kCatchUpShareOfPeriod));
 }
 
 }  // namespace kasatka

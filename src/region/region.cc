@@ -121,9 +121,12 @@ FileRun Region::ChooseFiles(const StoreFiles& files, size_t first_free, size_t f
   const FamilyOptions& options = table().families[family];
   if (kind == Compaction::kMajor) return {.count = files.size()};
   if (kind == Compaction::kOfExpiredFiles) {
-    const auto is_expired = [&, now = environment_.clock.WallMillis()](const auto& file) { return ExpiryOf(*file, options) <= now; };
+    const auto is_expired = [&, now = environment_.clock.WallMillis()](const auto& file) {
+      return ExpiryOf(*file, options) <= now;
+    };
     const auto first = std::ranges::find_if(files, is_expired);
-    return {static_cast<size_t>(first - files.begin()), static_cast<size_t>(std::find_if_not(first, files.end(), is_expired) - first)};
+    return {static_cast<size_t>(first - files.begin()),
+            static_cast<size_t>(std::find_if_not(first, files.end(), is_expired) - first)};
   }
   std::vector<uint64_t> sizes;
   for (const auto& file : std::span(files).subspan(first_free)) sizes.push_back(file->bytes());
@@ -136,7 +139,9 @@ bool Region::NeedsCompaction(size_t family) const {
 }
 
 StatusOr<std::unique_ptr<FileClaims::Claim>> Region::ClaimFiles(size_t family, Compaction kind, Blocking blocking) {
-  const auto choose = [&](const StoreFiles& files, size_t first_free) { return ChooseFiles(files, first_free, family, kind); };
+  const auto choose = [&](const StoreFiles& files, size_t first_free) {
+    return ChooseFiles(files, first_free, family, kind);
+  };
   return claims_.Take(family, choose, blocking);
 }
 
@@ -217,7 +222,8 @@ Status Region::Load(std::span<const StagedFile> files) {
 StatusOr<std::shared_ptr<const StoreFile>> Region::AddFile(const StagedFile& staged, std::string name) {
   const FamilyOptions& family = table().families[staged.family];
   RETURN_IF_ERROR(directory_.AddFile(staged.path, family.name, name));
-  return StoreFile::Open(environment_.fs, environment_.cache, info(), family.name, {.name = std::move(name)}, family.caching);
+  return StoreFile::Open(environment_.fs, environment_.cache, info(), family.name, {.name = std::move(name)},
+                         family.caching);
 }
 
 StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, const StoreView& input, FileOrigin origin,
@@ -225,12 +231,14 @@ StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, cons
   const FamilyOptions& options = table().families[family];
   origin.created_millis = environment_.clock.WallMillis();
   const RewriteRules rules{origin.created_millis, oldest_read_point, origin.major_compaction};
-  const Codec compaction_codec = origin.major_compaction ? options.major_compaction_codec : options.minor_compaction_codec;
+  const Codec compaction_codec =
+      origin.major_compaction ? options.major_compaction_codec : options.minor_compaction_codec;
   const std::string staged = environment_.staging.NewPath();
   const absl::Cleanup remove_if_left = [&] { std::ignore = environment_.fs.Remove(staged); };
   {
     ASSIGN_OR_RETURN(auto file, environment_.fs.Create(staged));
-    HFileWriter output(std::move(file), options, input.memstores.empty() ? compaction_codec : options.flush_codec, TagsOf(input));
+    HFileWriter output(std::move(file), options, input.memstores.empty() ? compaction_codec : options.flush_codec,
+                       TagsOf(input));
     RETURN_IF_ERROR(Rewrite(input, options, rules, pace, output));
     if (output.cell_count() == 0) return std::shared_ptr<const StoreFile>();
     RETURN_IF_ERROR(output.Finish(std::move(origin)));

@@ -59,8 +59,8 @@ class Sieve {
 
 }  // namespace
 
-Status Rewrite(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules,
-               const Pace& pace, HFileWriter& output) {
+Status Rewrite(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules, const Pace& pace,
+               HFileWriter& output) {
   ReadContext context{.fill_cache = false};
   Sources sources;
   RETURN_IF_ERROR(input.OpenSources({}, context, sources));

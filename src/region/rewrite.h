@@ -20,7 +20,7 @@ struct RewriteRules {
 using Pace = std::function<Status(uint64_t bytes)>;
 
 // The one job of flushes and compactions: writes the cells of `input` that any read could still return or need.
-Status Rewrite(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules,
-               const Pace& pace, HFileWriter& output);
+Status Rewrite(const StoreView& input, const FamilyOptions& family, const RewriteRules& rules, const Pace& pace,
+               HFileWriter& output);
 
 }  // namespace kasatka

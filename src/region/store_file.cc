@@ -63,7 +63,8 @@ class StoreFile::Iterator final : public CellIterator {
 };
 
 StatusOr<std::shared_ptr<const StoreFile>> StoreFile::Open(FileSystem& fs, BlockCache& cache, const RegionInfo& holder,
-                                                           std::string_view family, Manifest::File entry, Caching caching) {
+                                                           std::string_view family, Manifest::File entry,
+                                                           Caching caching) {
   ASSIGN_OR_RETURN(const FileHome home, FileHome::Of(holder, entry.name));
   // In this order, since a file moves only to the archive.
   StatusOr<std::unique_ptr<ReadableFile>> opened = fs.Open(home.Path(family));

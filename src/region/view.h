@@ -21,7 +21,7 @@ using Sources = absl::InlinedVector<std::unique_ptr<CellIterator>, 6>;  // Newes
 // The cells that a read can be affected by.
 struct CellRange {
   std::string_view first_row;
-  std::string_view last_row;  // No bound if empty.
+  std::string_view last_row;                // No bound if empty.
   std::span<const std::string> qualifiers;  // None means all.
   TimeRange times;
 };

@@ -19,8 +19,8 @@ Status HandleGet(const RegionFinder& regions, Call& call) {
   ASSIGN_OR_RETURN(const auto contents, regions.ForReading(request.region().value(), call.blocking));
   ASSIGN_OR_RETURN(Snapshot snapshot, contents->TakeSnapshot());
   response.Clear();
-  const Status status = RunGet(regions.server, *contents, std::move(snapshot), request.get(), call,
-                               block, *response.mutable_result());
+  const Status status =
+      RunGet(regions.server, *contents, std::move(snapshot), request.get(), call, block, *response.mutable_result());
   if (status.ok()) call.reply.Send(response, block.view());
   if (call.encoding == CellEncoding::kProtobuf) response = pb::GetResponse();
   block.ClearAndLimit(kMiB);

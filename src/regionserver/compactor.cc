@@ -14,8 +14,9 @@ constexpr Milliseconds kLongestPause{100};  // So that closing a region never wa
 
 bool IsLarge(const FileClaims::Claim& claim, const TableOptions& table) {
   const Settings& settings = table.families[claim.family].settings;
-  const int64_t limit = settings.large_compaction_bytes > 0 ? settings.large_compaction_bytes
-                                                            : 2 * std::min<int64_t>(settings.compaction_max_files, 1000) * table.settings.flush_bytes;
+  const int64_t limit = settings.large_compaction_bytes > 0
+                            ? settings.large_compaction_bytes
+                            : 2 * std::min<int64_t>(settings.compaction_max_files, 1000) * table.settings.flush_bytes;
   return std::cmp_greater(claim.input.FileBytes(), limit);
 }
 
@@ -45,7 +46,8 @@ void Compactor::QueueWhatIsDue(HostedRegion& hosted) {
     const Settings& settings = table.families[family].settings;
     const auto files = std::ssize(hosted.region->contents().View()->stores[family].files);
     backlog = std::max(backlog, static_cast<double>(files - settings.compaction_min_files) /
-                                    static_cast<double>(std::max<int64_t>(settings.blocking_files - settings.compaction_min_files, 1)));
+                                    static_cast<double>(
+                                        std::max<int64_t>(settings.blocking_files - settings.compaction_min_files, 1)));
     Queue(hosted, family, Compaction::kMinor);
   }
   hosted.file_backlog = static_cast<float>(backlog);
@@ -101,7 +103,8 @@ void Compactor::Run(Job& job) {
     if (has_requests_.exchange(false)) last_request_seen_ = now;
     const double slack = 1 - (hosted.file_backlog / kFullSpeedBacklog);
     if (slack > 0 && now - last_request_seen_.load() < kQuietAfter) {
-      limit.Charge(now, static_cast<double>(bytes), static_cast<double>(settings_.compaction_bytes_per_second) / slack, kLongestPause);
+      limit.Charge(now, static_cast<double>(bytes), static_cast<double>(settings_.compaction_bytes_per_second) / slack,
+                   kLongestPause);
       runtime_.clock.Sleep(std::min(limit.Owed(now), kLongestPause));
     }
     return Status();

@@ -62,7 +62,7 @@ class Compactor {
   std::atomic<bool> has_requests_ = false;
   std::atomic<Instant> last_request_seen_{};
 
-  Mutex mu_;  // Taken before a region's claims.
+  Mutex mu_;                                                          // Taken before a region's claims.
   std::multimap<size_t, Job, std::greater<>> queue_ GUARDED_BY(mu_);  // By the number of files.
   size_t workers_ GUARDED_BY(mu_) = 0;
   int64_t large_running_ GUARDED_BY(mu_) = 0;

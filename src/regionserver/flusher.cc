@@ -19,8 +19,8 @@ uint64_t MaxLogSegments(const Settings& settings, int64_t memstore_limit_bytes) 
 
 }  // namespace
 
-Flusher::Flusher(const Runtime& runtime, const Settings& settings, Log& log, const AtomicShared<const RegionMap>& regions,
-                 const MemoryBudget& memory, AfterWork after_flush)
+Flusher::Flusher(const Runtime& runtime, const Settings& settings, Log& log,
+                 const AtomicShared<const RegionMap>& regions, const MemoryBudget& memory, AfterWork after_flush)
     : runtime_(runtime),
       log_(log),
       regions_(regions),
@@ -29,7 +29,8 @@ Flusher::Flusher(const Runtime& runtime, const Settings& settings, Log& log, con
       max_log_segments_(MaxLogSegments(settings, memory.highest_memstore_limit())) {}
 
 void Flusher::AfterWrite(HostedRegion& hosted) {
-  const int64_t taken = hosted.region->writer().memstore_bytes() - hosted.unflushed_bytes_left.load(std::memory_order_relaxed);
+  const int64_t taken =
+      hosted.region->writer().memstore_bytes() - hosted.unflushed_bytes_left.load(std::memory_order_relaxed);
   if (taken >= hosted.region->table().settings.flush_bytes && !hosted.flush_queued.load(std::memory_order_relaxed) &&
       !hosted.flush_queued.exchange(true)) {
     runtime_.flusher.Post([this, hosted = hosted.shared_from_this()] { RunQueuedFlush(hosted); });

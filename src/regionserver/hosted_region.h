@@ -16,7 +16,8 @@ namespace kasatka {
 
 // A region, and the background work that is queued or running for it.
 struct HostedRegion : std::enable_shared_from_this<HostedRegion> {
-  HostedRegion(std::unique_ptr<Region> opened, int64_t now_millis) : region(std::move(opened)), opened_millis(now_millis) {}
+  HostedRegion(std::unique_ptr<Region> opened, int64_t now_millis)
+      : region(std::move(opened)), opened_millis(now_millis) {}
 
   std::atomic<int>& compactions(Compaction kind) { return compaction_counts[kind == Compaction::kMajor ? 1 : 0]; }
   RegionLoad Load() const;
@@ -35,6 +36,7 @@ struct HostedRegion : std::enable_shared_from_this<HostedRegion> {
 
   // Upkeep's.
   std::atomic<int64_t> unflushed_since_millis = 0;  // Zero if it has nothing to flush.
+  std::atomic<bool> has_new_deletes = false;
   std::atomic<int64_t> next_look_millis = INT64_MAX;
 };
 

@@ -13,7 +13,7 @@ Maintenance::Maintenance(const Runtime& runtime, const Settings& settings, Log& 
       splitter_(runtime, settings, regions, master) {}
 
 void Maintenance::AfterOpen(HostedRegion& hosted) {
-  if (hosted.region->writer().memstore_bytes() > 0) AfterWrite(hosted);
+  if (hosted.region->writer().memstore_bytes() > 0) AfterWrite(hosted, true);
   AfterFilesChange(hosted);
 }
 
@@ -26,7 +26,8 @@ void Maintenance::AfterFilesChange(HostedRegion& hosted) {
 bool Maintenance::SwitchCompactions(bool on) {
   const bool was_on = compactor_.SwitchAutomatic(on);
   if (!on) compactor_.Clear();
-  for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions) AfterFilesChange(*hosted);
+  for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions)
+    AfterFilesChange(*hosted);
   return was_on;
 }
 

@@ -25,10 +25,10 @@ class Maintenance {
     splitter_.NoteRow(contents, row);
   }
 
-  void AfterWrite(HostedRegion& hosted) {
+  void AfterWrite(HostedRegion& hosted, bool deletes) {
     memory_.NoteWrite();
     flusher_.AfterWrite(hosted);
-    upkeep_.AfterWrite(hosted);
+    upkeep_.AfterWrite(hosted, deletes);
   }
 
   // Whether compactions start with no one asking. Returns whether they did.

@@ -52,15 +52,20 @@ void MemoryBudget::Rebalance() {
   const int64_t memstores = memstore_bytes();
   ShiftShare(std::max<int64_t>(memstores - memstore_bytes_seen_.exchange(memstores), 0), missed_bytes_.exchange(0));
 
-  const int64_t other = heap_ == nullptr ? 0 : heap_->UsedBytes() - memstores - static_cast<int64_t>(cache_.used_bytes());
+  const int64_t other =
+      heap_ == nullptr ? 0 : heap_->UsedBytes() - memstores - static_cast<int64_t>(cache_.used_bytes());
   const int64_t least = ShareOf(total_bytes_, kLeastShare);
   const int64_t room = ShareOf(total_bytes_, kShareOfHeap) - std::max<int64_t>(other, 0);
-  const double share = settings_.memstore_share.value_or(std::min(memstore_share_, kShareOfHeap - settings_.block_cache_share.value_or(0)));
-  const int64_t limit = std::max({std::min(ShareOf(total_bytes_, share), room - least), settings_.memstore_share ? 0 : least, kMiB});
+  const double share = settings_.memstore_share.value_or(
+      std::min(memstore_share_, kShareOfHeap - settings_.block_cache_share.value_or(0)));
+  const int64_t limit =
+      std::max({std::min(ShareOf(total_bytes_, share), room - least), settings_.memstore_share ? 0 : least, kMiB});
   const auto& old_flush_share = settings_.old_memstore_flush_share;
   memstore_limit_ = limit;
-  flush_above_ = old_flush_share ? std::min(ShareOf(total_bytes_, *old_flush_share), limit) : ShareOf(limit, settings_.memstore_flush_share);
-  cache_.SetCapacity(std::min(std::max(room - memstores, least), ShareOf(total_bytes_, settings_.block_cache_share.value_or(1))));
+  flush_above_ = old_flush_share ? std::min(ShareOf(total_bytes_, *old_flush_share), limit)
+                                 : ShareOf(limit, settings_.memstore_flush_share);
+  cache_.SetCapacity(
+      std::min(std::max(room - memstores, least), ShareOf(total_bytes_, settings_.block_cache_share.value_or(1))));
   if (heap_ != nullptr) heap_->TrimIfAbove(total_bytes_);
   rebalancing_ = false;
 }

@@ -86,8 +86,7 @@ class MultiCall final : public Continuation {
     ASSIGN_OR_RETURN(Snapshot snapshot, contents_->TakeSnapshot());
     if (wrote_ && writable_.ok()) snapshot = (*writable_)->region->writer().LatestSnapshot();
     const size_t before = block_.size();
-    RETURN_IF_ERROR(
-        RunGet(server_, *contents_, std::move(snapshot), action.get(), call, block_, result));
+    RETURN_IF_ERROR(RunGet(server_, *contents_, std::move(snapshot), action.get(), call, block_, result));
     read_bytes_ += block_.size() - before + (call.encoding == CellEncoding::kProtobuf ? result.ByteSizeLong() : 0);
     return {};
   }

@@ -66,15 +66,15 @@ StatusOr<std::shared_ptr<HostedRegion>> RegionServer::Find(std::string_view regi
 Status RegionServer::Write(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking, WriteResult& result) {
   RETURN_IF_ERROR(maintenance_.throttle().Admit(hosted, write, blocking));
   RETURN_IF_ERROR(hosted.region->writer().Write(write, blocking, result));
-  maintenance_.AfterWrite(hosted);
+  maintenance_.AfterWrite(hosted, std::ranges::count(write.mutations, MutationType::kDelete, &Mutation::type) > 0);
   if (!write.mutations.empty()) maintenance_.AfterRequest(hosted.region->contents(), write.mutations.front().row);
   return {};
 }
 
 StatusOr<bool> RegionServer::Flush(HostedRegion& hosted, std::span<const std::string> families) {
   ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted.region->table().FamilyIndexes(families));
-  return maintenance_.flusher().Flush(hosted,
-                            [&](size_t family, const StoreView&) { return std::ranges::count(chosen, family); });
+  return maintenance_.flusher().Flush(
+      hosted, [&](size_t family, const StoreView&) { return std::ranges::count(chosen, family); });
 }
 
 Status RegionServer::FlushRegion(const RegionInfo& region, std::span<const std::string> families) {
@@ -105,11 +105,11 @@ StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const
   ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
   RETURN_IF_ERROR(hosted->region->Flush().status());  // So that closing has little left to do.
   ASSIGN_OR_RETURN(std::string chosen, row.empty() ? ChooseSplitRow(*hosted->region->contents().View()) : row);
-  if (row.empty()) chosen = hosted->region->table().split_rules.Restrict(chosen);
   if (chosen.empty()) {
     return Error(Code::kInvalidArgument, "{} is too small to have a middle; name the row to split it at",
                  Printable(region.name()));
   }
+  chosen = hosted->region->table().split_rules.Restrict(chosen);
   RETURN_IF_ERROR(hosted->region->PrepareSplit(chosen));
   return chosen;
 }
@@ -123,7 +123,8 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
     if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) continue;
     StatusOr<std::unique_ptr<Region>> region = Region::Open(environment_, info, table);
     statuses[i] = region.status();
-    if (region.ok()) opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region), runtime_.clock.WallMillis());
+    if (region.ok())
+      opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region), runtime_.clock.WallMillis());
   }
   if (opening.empty()) return statuses;
 

@@ -8,8 +8,8 @@ Status RunGet(RegionServer& server, RegionContents& contents, Snapshot snapshot,
               Buffer& block, pb::Result& result) {
   ASSIGN_OR_RETURN(Query query, DecodeGet(get));
   const size_t start = block.size();
-  ASSIGN_OR_RETURN(const uint32_t count, ReadOneRow(contents, server.runtime().clock, std::move(snapshot), std::move(query),
-                                                    call.blocking, call.tags(), block));
+  ASSIGN_OR_RETURN(const uint32_t count, ReadOneRow(contents, server.runtime().clock, std::move(snapshot),
+                                                    std::move(query), call.blocking, call.tags(), block));
   contents.read_count.fetch_add(1, std::memory_order_relaxed);
   server.maintenance().AfterRequest(contents, get.row());
   if (get.existence_only()) {

@@ -14,14 +14,17 @@ constexpr std::chrono::hours kBetweenReports{1};
 
 bool Splitter::MaySplit(const HostedRegion& hosted) const {
   const TableOptions& table = hosted.region->table();
-  return master_ != nullptr && !stopped_ && table.split_enabled && !table.split_rules.is_disabled() && master_->AllowsSplits();
+  return master_ != nullptr && !stopped_ && table.split_enabled && !table.split_rules.is_disabled() &&
+         master_->AllowsSplits();
 }
 
 void Splitter::CheckSize(HostedRegion& hosted) {
   const TableOptions& table = hosted.region->table();
   const uint64_t bytes = hosted.Load().file_bytes;
   if (bytes <= table.split_rules.MaxBytes(1) || !MaySplit(hosted)) return;
-  const size_t regions = std::ranges::count(*regions_.Load(), table.name, [](const auto& entry) -> const TableName& { return entry.second->region->table().name; });
+  const size_t regions = std::ranges::count(*regions_.Load(), table.name, [](const auto& entry) -> const TableName& {
+    return entry.second->region->table().name;
+  });
   if (bytes > table.split_rules.MaxBytes(regions)) Queue(hosted, {});
 }
 
@@ -47,11 +50,14 @@ void Splitter::Report(const Traffic::Finding& finding) {
   std::erase_if(reported_, [now](const auto& entry) { return now - entry.second >= kBetweenReports; });
   if (!reported_.emplace(finding.region.table(), now).second) return;
   if (finding.kind == Traffic::Finding::Kind::kMovesOn) {
-    LogWarning("{} is hot, and a split would not help: its row keys are sequential, now near '{}'. Begin each key with something that varies, such as a byte of its hash",
-               Printable(finding.region.name()), Printable(finding.row));
+    LogWarning(
+        "{} is hot, and a split would not help: its row keys are sequential, now near '{}'. Begin each key with "
+        "something that varies, such as a byte of its hash",
+        Printable(finding.region.name()), Printable(finding.row));
   } else {
-    LogWarning("{} is hot, and a split would not help: most of its requests are for '{}'. Spread that over several rows",
-               Printable(finding.region.name()), Printable(finding.row));
+    LogWarning(
+        "{} is hot, and a split would not help: most of its requests are for '{}'. Spread that over several rows",
+        Printable(finding.region.name()), Printable(finding.row));
   }
 }
 

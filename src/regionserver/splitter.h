@@ -16,8 +16,12 @@ namespace kasatka {
 class Splitter {
  public:
   // With no master, nothing splits.
-  Splitter(const Runtime& runtime, const Settings& settings, const AtomicShared<const RegionMap>& regions, MasterControl* master)
-      : runtime_(runtime), regions_(regions), master_(master), traffic_(runtime.clock, runtime.random, settings.hot_window) {}
+  Splitter(const Runtime& runtime, const Settings& settings, const AtomicShared<const RegionMap>& regions,
+           MasterControl* master)
+      : runtime_(runtime),
+        regions_(regions),
+        master_(master),
+        traffic_(runtime.clock, runtime.random, settings.hot_window) {}
 
   // Once its files have changed.
   void CheckSize(HostedRegion& hosted);

@@ -14,13 +14,15 @@ constexpr double kHotShare = 1.0 / 3;
 constexpr double kLeastSide = 0.25;
 
 bool Halves(const std::vector<std::string>& sorted, const std::string& row) {
-  const double before = static_cast<double>(std::ranges::lower_bound(sorted, row) - sorted.begin()) / static_cast<double>(sorted.size());
+  const double before =
+      static_cast<double>(std::ranges::lower_bound(sorted, row) - sorted.begin()) / static_cast<double>(sorted.size());
   return std::min(before, 1 - before) >= kLeastSide;
 }
 
 }  // namespace
 
-std::vector<Traffic::Finding> Traffic::Sample(const RegionInfo& region, const TableOptions& table, std::string_view row) {
+std::vector<Traffic::Finding> Traffic::Sample(const RegionInfo& region, const TableOptions& table,
+                                              std::string_view row) {
   const Instant now = clock_.Now();
   const MutexLock lock(mu_);
   std::vector<Finding> findings;
@@ -45,19 +47,23 @@ std::vector<Traffic::Finding> Traffic::EndWindow(double seconds) {
   std::map<std::string, std::string> medians;
   for (auto& [name, samples] : samples_) {
     const auto count = static_cast<double>(samples.count);
-    if (count * kRowsPerSample < static_cast<double>(samples.hot_per_second) * seconds || count <= kHotShare * total) continue;
+    if (count * kRowsPerSample < static_cast<double>(samples.hot_per_second) * seconds || count <= kHotShare * total)
+      continue;
     std::vector<std::string>& rows = samples.rows;
     std::ranges::sort(rows);
     // If the middle row is itself busy, the split may do better just after it.
     std::string median = rows[rows.size() / 2];
-    if (const auto next = std::ranges::upper_bound(rows, median); next != rows.end() && !Halves(rows, median) && Halves(rows, *next)) {
+    if (const auto next = std::ranges::upper_bound(rows, median);
+        next != rows.end() && !Halves(rows, median) && Halves(rows, *next)) {
       median = *next;
     }
     medians[name] = median;
     const auto last = last_medians_.find(name);
     if (last == last_medians_.end()) continue;
     using enum Finding::Kind;
-    findings.push_back({samples.region, !Halves(rows, median) ? kOneRow : (Halves(rows, last->second) ? kSplittable : kMovesOn), median});
+    findings.push_back({samples.region,
+                        !Halves(rows, median) ? kOneRow : (Halves(rows, last->second) ? kSplittable : kMovesOn),
+                        median});
   }
   samples_.clear();
   last_medians_ = std::move(medians);

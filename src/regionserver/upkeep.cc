@@ -8,7 +8,7 @@
 namespace kasatka {
 namespace {
 
-constexpr int64_t kSoonestMillis = 5'000;  // Which also keeps work that does not succeed from spinning.
+constexpr int64_t kSoonestMillis = 5'000;         // Which also keeps work that does not succeed from spinning.
 constexpr int64_t kLatestMillis = 6 * 3'600'000;  // Else the timers of looks that were brought forward would pile up.
 
 // Deletes come in bursts, and one compaction should cover a burst.
@@ -26,11 +26,14 @@ double StaggerOf(const RegionInfo& region, std::string_view family) {
 Upkeep::Due Upkeep::DueFor(const HostedRegion& hosted, const StoreView& store, size_t family) {
   const FamilyOptions& options = hosted.region->table().families[family];
   Due due{.expired_files = kNeverMillis,
-          .major = NextMajorCompaction(store, options, StaggerOf(hosted.region->info(), options.name), hosted.opened_millis)};
+          .major = NextMajorCompaction(store, options, StaggerOf(hosted.region->info(), options.name),
+                                       hosted.opened_millis)};
   for (const auto& file : store.files) due.expired_files = std::min(due.expired_files, ExpiryOf(*file, options));
   if (HasManyDeletes({.files = store.files}, options)) {
     // From the first file that has any, or a steady stream of flushes would put it off for ever.
-    const auto has_markers = [](const auto& file) { return file->info().delete_family_count + file->info().delete_column_count > 0; };
+    const auto has_markers = [](const auto& file) {
+      return file->info().delete_family_count + file->info().delete_column_count > 0;
+    };
     const FileOrigin& origin = (*std::ranges::find_if(store.files, has_markers))->info().origin;
     const int64_t since = std::min(origin.created_millis, kNeverMillis / 2);
     due.major = std::min(due.major, since + (origin.major_compaction ? kAfterMajorMillis : kAfterDeletesMillis));
@@ -40,10 +43,10 @@ Upkeep::Due Upkeep::DueFor(const HostedRegion& hosted, const StoreView& store, s
 
 void Upkeep::Plan(HostedRegion& hosted) {
   const int64_t now = runtime_.clock.WallMillis();
-  int64_t next = hosted.unflushed_since_millis == 0 ? kNeverMillis : now + kAfterDeletesMillis;
-  if (const Milliseconds period = hosted.region->table().settings.flush_period; next != kNeverMillis && period.count() > 0) {
-    next = std::min(next, hosted.unflushed_since_millis + period.count());
-  }
+  int64_t next = hosted.has_new_deletes ? now + kAfterDeletesMillis : kNeverMillis;
+  const int64_t flush_period = hosted.region->table().settings.flush_period.count();
+  if (const int64_t since = hosted.unflushed_since_millis; since != 0 && flush_period > 0)
+    next = std::min(next, since + flush_period);
   const Shared<const RegionView> view = hosted.region->contents().View();
   for (size_t family = 0; family < view->stores.size() && compactor_.IsAutomatic(hosted); ++family) {
     const Due due = DueFor(hosted, view->stores[family], family);
@@ -52,9 +55,10 @@ void Upkeep::Plan(HostedRegion& hosted) {
   if (next == kNeverMillis) return;
 
   next = std::clamp(next, now + kSoonestMillis, now + kLatestMillis);
-  for (int64_t planned = hosted.next_look_millis; !(planned > next && hosted.next_look_millis.compare_exchange_weak(planned, next));) {
+  int64_t planned = hosted.next_look_millis;
+  do {
     if (planned <= next) return;
-  }
+  } while (!hosted.next_look_millis.compare_exchange_weak(planned, next));
   runtime_.chores.PostAfter(Milliseconds(next - now), [this, weak = hosted.weak_from_this(), next]() mutable {
     const std::shared_ptr<HostedRegion> alive = weak.lock();
     if (alive && alive->next_look_millis.compare_exchange_strong(next, kNeverMillis)) Look(*alive);
@@ -71,27 +75,34 @@ void Upkeep::Look(HostedRegion& hosted) {
     if (due.expired_files <= now && hosted.compactions(Compaction::kMajor) == 0) {
       compactor_.Queue(hosted, family, Compaction::kOfExpiredFiles);
     }
-    if (due.major <= now && hosted.compactions(Compaction::kMajor) == 0) compactor_.Queue(hosted, family, Compaction::kMajor);
+    if (due.major <= now && hosted.compactions(Compaction::kMajor) == 0)
+      compactor_.Queue(hosted, family, Compaction::kMajor);
   }
   // The end of a compaction plans the next look. After one that fails, that is left to the next write.
-  if (hosted.unflushed_since_millis != 0 || hosted.compactions(Compaction::kMajor) + hosted.compactions(Compaction::kMinor) == 0) {
+  if (hosted.unflushed_since_millis != 0 ||
+      hosted.compactions(Compaction::kMajor) + hosted.compactions(Compaction::kMinor) == 0) {
     Plan(hosted);
   }
 }
 
 void Upkeep::FlushIfDue(HostedRegion& hosted, int64_t now) {
   const TableOptions& table = hosted.region->table();
-  // First, so that a write from now on sets it again.
+  // First, so that a write from now on sets them again.
+  const bool has_deletes = hosted.has_new_deletes.exchange(false);
   const int64_t since = hosted.unflushed_since_millis.exchange(0);
   if (since == 0 || hosted.region->writer().memstore_bytes() == 0) return;
   const bool is_old = table.settings.flush_period.count() > 0 && now - since >= table.settings.flush_period.count();
   hosted.unflushed_since_millis = is_old ? now : since;
+  if (!is_old && !has_deletes) return;
 
-  const auto is_due = [&table, is_old, may_compact = compactor_.IsAutomatic(hosted)](size_t family, const StoreView& store) {
+  const auto is_due = [&table, is_old, may_compact = compactor_.IsAutomatic(hosted)](size_t family,
+                                                                                     const StoreView& store) {
     const FamilyOptions& options = table.families[family];
-    return is_old || (may_compact && HasManyDeletes(store, options) && !HasManyDeletes({.files = store.files}, options));
+    return is_old ||
+           (may_compact && HasManyDeletes(store, options) && !HasManyDeletes({.files = store.files}, options));
   };
-  runtime_.flusher.Post([this, hosted = hosted.shared_from_this(), is_due] { std::ignore = flusher_.Flush(*hosted, is_due); });
+  runtime_.flusher.Post(
+      [this, hosted = hosted.shared_from_this(), is_due] { std::ignore = flusher_.Flush(*hosted, is_due); });
 }
 
 }  // namespace kasatka

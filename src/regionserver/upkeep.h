@@ -14,13 +14,17 @@ namespace kasatka {
 // Safe for any number of threads.
 class Upkeep {
  public:
-  Upkeep(const Runtime& runtime, Flusher& flusher, Compactor& compactor) : runtime_(runtime), flusher_(flusher), compactor_(compactor) {}
+  Upkeep(const Runtime& runtime, Flusher& flusher, Compactor& compactor)
+      : runtime_(runtime), flusher_(flusher), compactor_(compactor) {}
 
-  void AfterWrite(HostedRegion& hosted) {
-    if (hosted.unflushed_since_millis.load(std::memory_order_relaxed) == 0) [[unlikely]] {
-      hosted.unflushed_since_millis = runtime_.clock.WallMillis();
-      Plan(hosted);
+  void AfterWrite(HostedRegion& hosted, bool deletes) {
+    const bool is_first = hosted.unflushed_since_millis.load(std::memory_order_relaxed) == 0;
+    if (!is_first && (!deletes || hosted.has_new_deletes.load(std::memory_order_relaxed))) [[likely]] {
+      return;
     }
+    if (is_first) hosted.unflushed_since_millis = runtime_.clock.WallMillis();
+    if (deletes) hosted.has_new_deletes = true;
+    Plan(hosted);
   }
 
   // Once it has opened, and whenever its files change.

@@ -20,16 +20,19 @@ double Between(double value, double low, double high) { return (value - low) / (
 }  // namespace
 
 double WriteThrottle::ServerPressure() const {
-  return Between(static_cast<double>(memory_.memstore_bytes()) / static_cast<double>(memory_.memstore_limit()), kServerSlowsAt, 1);
+  return Between(static_cast<double>(memory_.memstore_bytes()) / static_cast<double>(memory_.memstore_limit()),
+                 kServerSlowsAt, 1);
 }
 
 double WriteThrottle::RegionPressure(HostedRegion& hosted) {
   const Settings& settings = hosted.region->table().settings;
   // A tiny flush size asks for frequent flushes, not for stalls; and a region must be able to reach it.
-  const int64_t limit = std::max(settings.flush_bytes * std::max<int64_t>(settings.memstore_block_multiplier, 2), 4 * kMiB);
+  const int64_t limit =
+      std::max(settings.flush_bytes * std::max<int64_t>(settings.memstore_block_multiplier, 2), 4 * kMiB);
   const double fill = static_cast<double>(hosted.region->writer().memstore_bytes()) / static_cast<double>(limit);
   const double backlog = hosted.file_backlog.load(std::memory_order_relaxed);
-  return std::max(Between(fill, kRegionSlowsAt, 1), std::min(Between(backlog, kBacklogSlowsAt, kBacklogSlowestAt), kMaxPressure));
+  return std::max(Between(fill, kRegionSlowsAt, 1),
+                  std::min(Between(backlog, kBacklogSlowsAt, kBacklogSlowestAt), kMaxPressure));
 }
 
 Status WriteThrottle::Admit(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking) {
@@ -56,7 +59,8 @@ Status WriteThrottle::Slow(RateLimit& limit, double pressure, size_t bytes, Bloc
   const Milliseconds wait = limit.Owed(now);
   if (wait.count() > 0 && blocking == Blocking::kForbidden) return WouldBlock();
   pressure = std::min(pressure, kMaxPressure);
-  if (wait < kLongestSleep) limit.Charge(now, static_cast<double>(bytes), kMiddleBytesPerSecond * (1 - pressure) / pressure);
+  if (wait < kLongestSleep)
+    limit.Charge(now, static_cast<double>(bytes), kMiddleBytesPerSecond * (1 - pressure) / pressure);
   if (wait.count() > 0) clock_.Sleep(std::min(wait, kLongestSleep));
   return {};
 }

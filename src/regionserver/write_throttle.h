@@ -11,7 +11,8 @@ namespace kasatka {
 // not run into a wall. Safe for any number of threads.
 class WriteThrottle {
  public:
-  WriteThrottle(Clock& clock, const MemoryBudget& memory, Flusher& flusher) : clock_(clock), memory_(memory), flusher_(flusher) {}
+  WriteThrottle(Clock& clock, const MemoryBudget& memory, Flusher& flusher)
+      : clock_(clock), memory_(memory), flusher_(flusher) {}
 
   // Before a write. Fails only if memory is full and flushes fail.
   Status Admit(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking);

@@ -39,14 +39,16 @@ Status ForEachCell(const HFileReader& file, Visit visit) {
 
 void PrintMetadata(const HFileReader& file) {
   const FileInfo& info = file.info();
-  PrintField("Size", fmt::format("{} ({} before compression)", FormatByteSize(file.size()), FormatByteSize(file.trailer().uncompressed_bytes)));
+  PrintField("Size", fmt::format("{} ({} before compression)", FormatByteSize(file.size()),
+                                 FormatByteSize(file.trailer().uncompressed_bytes)));
   PrintField("Cells", file.trailer().cell_count);
   if (!info.last_key.empty()) {
     PrintField("Family", Printable(DecodeKey(info.last_key).family));
     PrintField("First row", Printable(file.first_row()));
     PrintField("Last row", Printable(file.last_row()));
   }
-  if (info.min_timestamp != INT64_MIN) PrintField("Timestamps", fmt::format("{} to {}", info.min_timestamp, info.max_timestamp));
+  if (info.min_timestamp != INT64_MIN)
+    PrintField("Timestamps", fmt::format("{} to {}", info.min_timestamp, info.max_timestamp));
   PrintField("Compression", NameIn(kCodecNames, file.trailer().codec));
   PrintField("Block encoding", NameIn(kBlockEncodingNames, info.encoding));
   PrintField("Bloom filter", NameIn(kBloomKindNames, info.bloom.kind));
@@ -72,7 +74,8 @@ class Tally {
 
   std::string Describe() const {
     if (count_ == 0) return "none";
-    return fmt::format("min {}, mean {:.1f}, max {}", least_, static_cast<double>(sum_) / static_cast<double>(count_), most_);
+    return fmt::format("min {}, mean {:.1f}, max {}", least_, static_cast<double>(sum_) / static_cast<double>(count_),
+                       most_);
   }
 
  private:
@@ -125,8 +128,8 @@ Status PrintStatistics(const HFileReader& file) {
 void PrintCell(const Cell& cell) {
   const std::optional<int64_t> ttl = TtlMillisOf(cell.tags);
   PrintLine(fmt::format("K: {}/{}:{}/{}/{}/vlen={}/seqid={} V: {}{}", Printable(cell.row), Printable(cell.family),
-                        Printable(cell.qualifier), cell.timestamp, NameOf(cell.type), cell.value.size(), cell.sequence_id,
-                        Printable(cell.value), ttl ? fmt::format(" TTL: {} ms", *ttl) : ""));
+                        Printable(cell.qualifier), cell.timestamp, NameOf(cell.type), cell.value.size(),
+                        cell.sequence_id, Printable(cell.value), ttl ? fmt::format(" TTL: {} ms", *ttl) : ""));
 }
 
 }  // namespace

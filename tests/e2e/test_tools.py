@@ -36,7 +36,13 @@ def fields(output: str) -> dict[str, str]:
 
 
 def test_hfile_prints_metadata_statistics_and_cells(unstarted: Server, hfile: Path) -> None:
-    expected = {"Cells": "3", "Last row": r"b\x1B", "Compression": "ZSTD", "Block encoding": "FAST_DIFF", "Bloom filter": "ROWCOL"}
+    expected = {
+        "Cells": "3",
+        "Last row": r"b\x1B",
+        "Compression": "ZSTD",
+        "Block encoding": "FAST_DIFF",
+        "Bloom filter": "ROWCOL",
+    }
     assert fields(kasatka(unstarted, "hfile", hfile).stdout).items() >= expected.items()
     expected = {"Rows": "2", "Value bytes": "min 3, mean 3.7, max 5", "Largest row": r"b\x1B"}
     assert fields(kasatka(unstarted, "hfile", "--stats", hfile).stdout).items() >= expected.items()

@@ -14,7 +14,8 @@ TEST(EncodingTest, ADamagedBlockIsRefusedOrStaysWithinItsBounds) {
   Buffer plain;
   for (const Cell& cell : sample.cells()) AppendToDataBlock(cell, layout, plain);
 
-  for (const BlockEncoding encoding : {BlockEncoding::kPrefix, BlockEncoding::kDiff, BlockEncoding::kFastDiff, BlockEncoding::kRowIndex}) {
+  for (const BlockEncoding encoding :
+       {BlockEncoding::kPrefix, BlockEncoding::kDiff, BlockEncoding::kFastDiff, BlockEncoding::kRowIndex}) {
     Buffer encoded;
     EncodeBlock(encoding, layout, plain.view(), encoded);
     Buffer whole;
@@ -25,7 +26,8 @@ TEST(EncodingTest, ADamagedBlockIsRefusedOrStaysWithinItsBounds) {
       std::string damaged(encoded.view().substr(0, round % 10 == 0 ? sample.Below(encoded.size()) + 1 : SIZE_MAX));
       damaged[sample.Below(damaged.size())] = static_cast<char>(sample.Below(256));
       Buffer storage;
-      const auto decoded = DecodeBlock(encoding, {.has_tags = true, .compresses_tags = round % 4 == 0}, damaged, storage);
+      const auto decoded =
+          DecodeBlock(encoding, {.has_tags = true, .compresses_tags = round % 4 == 0}, damaged, storage);
       refused += decoded.ok() ? 0 : 1;
       ASSERT_LE(decoded.ok() ? decoded->size() : 0, std::max(storage.size(), damaged.size()));
     }
@@ -52,7 +54,8 @@ TEST(CodecTest, ZstdIsReadBareAndInRuns) {
   Buffer frame;
   Compress(Codec::kZstd, "orca", frame);
   EXPECT_TRUE(frame.view().starts_with("\x28\xB5\x2F\xFD"));
-  const std::string run = ToBigEndian(uint32_t{4}) + ToBigEndian(static_cast<uint32_t>(frame.size())) + std::string(frame.view());
+  const std::string run =
+      ToBigEndian(uint32_t{4}) + ToBigEndian(static_cast<uint32_t>(frame.size())) + std::string(frame.view());
   std::string plain(8, '\0');
   ASSERT_OK(Decompress(Codec::kZstd, run + run, plain));
   EXPECT_EQ(plain, "orcaorca");

@@ -122,13 +122,22 @@ INSTANTIATE_TEST_SUITE_P(
     Shapes, HFileTest,
     testing::Values(Case{"Empty", {}}, Case{"OneCell", {.rows = 1, .max_cells_per_row = 1}},
                     Case{"LargeBlocks", {.rows = 2000, .block_bytes = 64 * kKiB, .bloom = {BloomKind::kNone}}},
-                    Case{"GzipPrefix", {.rows = 300, .tags = Tags::kKeep, .codec = Codec::kGzip, .encoding = BlockEncoding::kPrefix}},
-                    Case{"SnappyDiff", {.rows = 300, .bloom = {BloomKind::kRowAndColumn}, .codec = Codec::kSnappy, .encoding = BlockEncoding::kDiff}},
-                    Case{"ZstdFastDiff", {.rows = 300, .bloom = {BloomKind::kRowPrefix, 4}, .tags = Tags::kKeep, .codec = Codec::kZstd, .encoding = BlockEncoding::kFastDiff}},
+                    Case{"GzipPrefix",
+                         {.rows = 300, .tags = Tags::kKeep, .codec = Codec::kGzip, .encoding = BlockEncoding::kPrefix}},
+                    Case{"SnappyDiff",
+                         {.rows = 300,
+                          .bloom = {BloomKind::kRowAndColumn},
+                          .codec = Codec::kSnappy,
+                          .encoding = BlockEncoding::kDiff}},
+                    Case{"ZstdFastDiff",
+                         {.rows = 300,
+                          .bloom = {BloomKind::kRowPrefix, 4},
+                          .tags = Tags::kKeep,
+                          .codec = Codec::kZstd,
+                          .encoding = BlockEncoding::kFastDiff}},
                     Case{"Bzip2RowIndex", {.rows = 30, .codec = Codec::kBzip2, .encoding = BlockEncoding::kRowIndex}},
                     Case{"Lz4InChunks", {.rows = 2500, .block_bytes = 200 * kKiB, .codec = Codec::kLz4}},
-                    Case{"EmptySnappy", {.codec = Codec::kSnappy}},
-                    Case{"Tags", {.rows = 300, .tags = Tags::kKeep}},
+                    Case{"EmptySnappy", {.codec = Codec::kSnappy}}, Case{"Tags", {.rows = 300, .tags = Tags::kKeep}},
                     Case{"WideRows", {.rows = 12, .max_cells_per_row = 600, .block_bytes = 2048}},
                     Case{"TwoLevels", {.rows = 400, .index_block_bytes = 1}, 2},
                     Case{"WideRowsOverLeaves", {.rows = 20, .max_cells_per_row = 500, .index_block_bytes = 1}, 3},
@@ -260,7 +269,8 @@ TEST(HFileWriterTest, ReportsAFailedWriteOrSync) {
     disk.SetHook([&](FileCall call, const std::string& /*path*/) {
       return call == failing ? Error(Code::kIoError, "disk full") : Status();
     });
-    EXPECT_ERROR(HFileWriter(Must(disk.Create("f")), {}, Codec::kNone, Tags::kDrop).Finish({}), Code::kIoError, "disk full");
+    EXPECT_ERROR(HFileWriter(Must(disk.Create("f")), {}, Codec::kNone, Tags::kDrop).Finish({}), Code::kIoError,
+                 "disk full");
   }
 }
 

@@ -89,13 +89,15 @@ TEST_F(MaintenanceTest, ASplitKeepsAPrefixTogether) {
 
 TEST_F(MaintenanceTest, EachWayToStopSplitsStopsBothKinds) {
   const std::vector<Config> ways = {
-      {{"SPLIT_ENABLED", "false"}}, {{"SPLIT_POLICY", "org.apache.hadoop.hbase.regionserver.DisabledRegionSplitPolicy"}}, {}};
+      {{"SPLIT_ENABLED", "false"}},
+      {{"SPLIT_POLICY", "org.apache.hadoop.hbase.regionserver.DisabledRegionSplitPolicy"}},
+      {}};
   settings.flush_bytes = 50'000;
   settings.hot_window = seconds(1);
   for (const Config& way : ways) {
     disk = {};
     Start({{"BLOCKSIZE", "4096"}}, way);
-    if (way.empty()) ASSERT_OK(master().catalog().Turn(Switch::kSplit, false));
+    ASSERT_OK(master().catalog().Turn(Switch::kSplit, !way.empty()));
     PutRows(0, 300);
     ReadFor(4, [&](int) { return static_cast<int>(dice.Next() % 1000); });
     EXPECT_THAT(SplitRows(), IsEmpty());
@@ -240,7 +242,9 @@ TEST_F(MaintenanceTest, WritersSlowByDegreesAndFailOnlyWhenFlushesDo) {
   for (size_t i = 1; i < waits.size(); ++i) EXPECT_LE(waits[i], (2 * waits[i - 1]) + 2) << i;
   EXPECT_ERROR(put(Blocking::kForbidden), Code::kWouldBlock, "");
 
-  disk.SetHook([](FileCall, const std::string& path) { return path.contains(".tmp/") ? Error(Code::kIoError, "No space left") : Status(); });
+  disk.SetHook([](FileCall, const std::string& path) {
+    return path.contains(".tmp/") ? Error(Code::kIoError, "No space left") : Status();
+  });
   background->RunAll();
   Status status;
   for (int i = 0; i < 10 && status.ok(); ++i) status = put(Blocking::kAllowed);
