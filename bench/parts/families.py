@@ -30,6 +30,6 @@ def run(options: Options, folder: Path) -> str:
             figures[name] = {"Files flushed": str(client.count_regions_and_files()[1])}
         shutil.rmtree(folder / name)
     return (
-        f"{ROWS:,} rows of 1 KB, of which one in 100 also has both quiet families. HBase flushes all three together.\n\n"
-        + report.listing(figures)
+        f"{ROWS:,} rows of 1 KB, of which one in 100 also has both quiet families. "
+        "HBase flushes all three together.\n\n" + report.listing(figures)
     )

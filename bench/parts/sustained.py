@@ -88,9 +88,10 @@ def _read_and_update(client: YcsbClient, server: Process, rows: int) -> dict[str
     cpu_before = server.cpu_seconds()
     phase = client.read_and_update_storage(rows, MIXED_SECONDS)
     regions, files = client.count_regions_and_files()
+    cpu_seconds = server.cpu_seconds_once_quiet() - cpu_before
     return {
         "Read and update: pairs/s": f"{phase.operations / phase.seconds:,.0f}",
-        "Read and update: CPU, µs/pair": f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / phase.operations:.1f}",
+        "Read and update: CPU, µs/pair": f"{cpu_seconds * 1e6 / phase.operations:.1f}",
         "Read and update: slowest second / median": _evenness(phase.operations_by_second),
         "Read and update: files per read": f"{files / regions:.1f}",
     }

@@ -99,7 +99,8 @@ public final class Driver {
   private String onStorage(String command, List<String> words) throws Exception {
     switch (command) {
       case "create":
-        storage.create(Integer.parseInt(words.get(0)), Boolean.parseBoolean(words.get(1)), words.subList(2, words.size()));
+        storage.create(Integer.parseInt(words.get(0)), Boolean.parseBoolean(words.get(1)),
+            words.subList(2, words.size()));
         return "";
       case "load": {
         AtomicLong next = new AtomicLong(Long.parseLong(words.get(0)));

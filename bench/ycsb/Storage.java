@@ -113,7 +113,8 @@ final class Storage {
   }
 
   private static byte[] key(long row) {
-    return Bytes.toBytes(new StringBuilder(Long.toString(PREFIXES + row % PREFIXES)).reverse().append(Utils.hash(row)).toString());
+    StringBuilder prefix = new StringBuilder(Long.toString(PREFIXES + row % PREFIXES)).reverse();
+    return Bytes.toBytes(prefix.append(Utils.hash(row)).toString());
   }
 
   private static byte[] value() {

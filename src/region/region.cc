@@ -201,10 +201,8 @@ Status Region::Compact(const FileClaims::Claim& claim, const Pace& pace) {
 
 Status Region::Load(std::span<const StagedFile> files) {
   // Of equal keys the newer source's stands, so earlier writes must go to files first.
-  RETURN_IF_ERROR(Flush([&](size_t family, const StoreView&) {
-                    return std::ranges::count(files, family, &StagedFile::family) > 0;
-                  }).status());
   const MutexLock lock(flush_mu_);
+  RETURN_IF_ERROR(FlushChosen({}).status());
   StoreFiles loaded;
   uint64_t sequence_id = 0;
   for (const StagedFile& file : files) {

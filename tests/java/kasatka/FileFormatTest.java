@@ -73,7 +73,8 @@ public class FileFormatTest {
   public Format format;
 
   /** One way to write a file. */
-  public record Format(Algorithm codec, DataBlockEncoding encoding, BloomType bloom, ChecksumType checksum, boolean tags) {
+  public record Format(Algorithm codec, DataBlockEncoding encoding, BloomType bloom, ChecksumType checksum,
+      boolean tags) {
   }
 
   /** Every codec that the peer can run with every encoding. The rest vary among those. */
@@ -83,7 +84,8 @@ public class FileFormatTest {
     for (Algorithm codec : List.of(Algorithm.NONE, Algorithm.GZ, Algorithm.SNAPPY, Algorithm.LZ4)) {
       for (DataBlockEncoding encoding : DataBlockEncoding.values()) {
         int n = formats.size();
-        formats.add(new Format(codec, encoding, BloomType.values()[n % 4], n % 3 == 0 ? ChecksumType.CRC32 : ChecksumType.CRC32C, n % 2 == 0));
+        formats.add(new Format(codec, encoding, BloomType.values()[n % 4],
+            n % 3 == 0 ? ChecksumType.CRC32 : ChecksumType.CRC32C, n % 2 == 0));
       }
     }
     return formats;
@@ -97,15 +99,18 @@ public class FileFormatTest {
         family("f").setMaxVersions(100).setCompressionType(format.codec).setDataBlockEncoding(format.encoding)
             .setBloomFilterType(format.bloom).setBlocksize(BLOCK_BYTES).setConfiguration(PREFIX_LENGTH, "3")
             .setConfiguration("hbase.hstore.checksum.algorithm", format.checksum.getName())
-            .setConfiguration("hfile.index.block.max.size", "512").setConfiguration("io.storefile.bloom.block.size", "256")));
+            .setConfiguration("hfile.index.block.max.size", "512")
+            .setConfiguration("io.storefile.bloom.block.size", "256")));
     writeWithHBase(cells);
-    BulkLoadHFiles.create(SERVER.configuration()).bulkLoad(table.getName(), new org.apache.hadoop.fs.Path(input.getRoot().toURI()));
+    BulkLoadHFiles.create(SERVER.configuration())
+        .bulkLoad(table.getName(), new org.apache.hadoop.fs.Path(input.getRoot().toURI()));
     assertEquals(expected, render(scan(table, new Scan().readAllVersions())));
     List<Get> gets = cells.stream().map(FileFormatTest::getOf).toList();
     assertEquals(expected, render(List.of(table.get(gets))));
 
     SERVER.admin().majorCompact(table.getName());
-    Await.until("the compaction ends", () -> SERVER.admin().getCompactionState(table.getName()) == CompactionState.NONE);
+    Await.until("the compaction ends",
+        () -> SERVER.admin().getCompactionState(table.getName()) == CompactionState.NONE);
     long checksumFailures = HFile.getChecksumFailuresCount();
     try (StoreFile file = new StoreFile(onlyFileOf(table))) {
       assertEquals(format.codec, file.hfile().getTrailer().getCompressionCodec());
@@ -123,16 +128,19 @@ public class FileFormatTest {
     try (HFileScanner scanner = file.newScanner()) {
       for (Cell cell : cells) {
         assertEquals(0, scanner.seekTo(cell));
-        assertEquals(Cells.text(PrivateCellUtil.cloneTags(cell)), Cells.text(PrivateCellUtil.cloneTags(scanner.getCell())));
+        assertEquals(Cells.text(PrivateCellUtil.cloneTags(cell)),
+            Cells.text(PrivateCellUtil.cloneTags(scanner.getCell())));
         assertTrue(render(cell), file.mayHold(CellUtil.cloneRow(cell), CellUtil.cloneQualifier(cell)));
-        turnedAway += file.mayHold(Bytes.add(Bytes.head(CellUtil.cloneRow(cell), 1), bytes("!"), CellUtil.cloneRow(cell)), bytes("q")) ? 0 : 1;
+        byte[] absent = Bytes.add(Bytes.head(CellUtil.cloneRow(cell), 1), bytes("!"), CellUtil.cloneRow(cell));
+        turnedAway += file.mayHold(absent, bytes("q")) ? 0 : 1;
       }
     }
     assertFalse(format.bloom != BloomType.NONE && turnedAway < cells.size() / 2);
   }
 
   private static Get getOf(Cell cell) {
-    return new Get(CellUtil.cloneRow(cell)).addColumn(bytes("f"), CellUtil.cloneQualifier(cell)).setTimestamp(cell.getTimestamp());
+    return new Get(CellUtil.cloneRow(cell)).addColumn(bytes("f"), CellUtil.cloneQualifier(cell))
+        .setTimestamp(cell.getTimestamp());
   }
 
   /** Neighbours share rows, qualifiers, timestamps and values or not, in every mix. One value needs several chunks. */
@@ -149,9 +157,11 @@ public class FileFormatTest {
       // More distinct tags than HBase's dictionary holds, in a block that has room for them.
       Tag[] tags = new Tag[!format.tags ? 0 : cells.size() == 9 ? 400 : random.nextInt(2)];
       for (int i = 0; i < tags.length; i++) {
-        tags[i] = new ArrayBackedTag(TagType.TTL_TAG_TYPE, Bytes.toBytes(CENTURY_MILLIS + random.nextInt(tags.length == 1 ? 3 : 200)));
+        tags[i] = new ArrayBackedTag(TagType.TTL_TAG_TYPE,
+            Bytes.toBytes(CENTURY_MILLIS + random.nextInt(tags.length == 1 ? 3 : 200)));
       }
-      cells.add(new KeyValue(row, bytes("f"), bytes("qqq".substring(random.nextInt(4))), timestamps[random.nextInt(timestamps.length)], value, tags));
+      cells.add(new KeyValue(row, bytes("f"), bytes("qqq".substring(random.nextInt(4))),
+          timestamps[random.nextInt(timestamps.length)], value, tags));
     }
     return List.copyOf(cells);
   }
