@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <ranges>
 #include <set>
 
 #include "support/test_database.h"
