@@ -1,6 +1,7 @@
 #include "master/tables.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/logging.h"
 #include "model/sanity.h"
@@ -47,11 +48,12 @@ Tables::Tables(const Runtime& runtime, const Settings& settings, Catalog& catalo
       last_region_id_(first_region_id) {}
 
 void Tables::Start() {
+  // A region may ask to be split as soon as it is open, while recovery has yet to record its table.
+  const auto state = catalog_.State();
+  std::deque<NamedLocks::Lock> locks;
+  for (const auto& [table, entry] : state->tables) locks.emplace_back(locks_, table.name());
   reconciler_.Recover();
-  for (const auto state = catalog_.State(); const auto& [table, entry] : state->tables) {
-    const NamedLocks::Lock lock(locks_, table.name());
-    std::ignore = Settle(table);
-  }
+  for (const auto& [table, entry] : state->tables) std::ignore = Settle(table);
   runtime_.flusher.Post([this] { RetireDeadLogs(); });
 }
 

@@ -200,6 +200,7 @@ Status Region::Compact(const FileClaims::Claim& claim, const Pace& pace) {
 }
 
 Status Region::Load(std::span<const StagedFile> files) {
+  if (files.empty()) return {};
   // Of equal keys the newer source's stands, so earlier writes must go to files first.
   const MutexLock lock(flush_mu_);
   RETURN_IF_ERROR(FlushChosen({}).status());

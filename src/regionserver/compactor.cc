@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kFullSpeedBacklog = 0.6;  // Before writers are slowed.
 constexpr Milliseconds kQuietAfter{100};
+constexpr Milliseconds kClaimedFilesWait{1000};
 constexpr Milliseconds kLongestPause{100};  // So that closing a region never waits long.
 
 bool IsLarge(const FileClaims::Claim& claim, const TableOptions& table) {
@@ -73,7 +74,8 @@ void Compactor::Work() {
     }
     large_running_ -= large;
   }
-  --workers_;
+  // What is left waits for files that a split has claimed, and a split that fails tells no one.
+  if (--workers_ == 0 && !queue_.empty()) runtime_.chores.PostAfter(kClaimedFilesWait, [this] { Wake(); });
 }
 
 std::optional<Compactor::Job> Compactor::TakeJob() {
@@ -116,6 +118,7 @@ void Compactor::Run(Job& job) {
   } else if (status.code() != Code::kUnavailable) {
     LogError("cannot compact {}: {}", Printable(hosted.region->info().name()), status.message());
     hosted.file_backlog = 0;  // To slow its writers would not help.
+    hosted.compaction_failed_millis = runtime_.clock.WallMillis();
   }
   --hosted.compactions(job.kind);
 }

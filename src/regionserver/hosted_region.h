@@ -32,6 +32,7 @@ struct HostedRegion : std::enable_shared_from_this<HostedRegion> {
   std::atomic<bool> split_queued = false;
 
   std::atomic<float> file_backlog = 0;  // Of its most crowded family; see Compactor.
+  std::atomic<int64_t> compaction_failed_millis = 0;
   RateLimit write_limit;
 
   // Upkeep's.

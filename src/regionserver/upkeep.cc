@@ -17,6 +17,9 @@ constexpr int64_t kAfterDeletesMillis = 30'000;
 // A compaction keeps the markers that an open scanner does not see, so the next try waits this much longer.
 constexpr int64_t kAfterMajorMillis = 600'000;
 
+// A damaged file or a full disk would fail the next try too, after as much work.
+constexpr int64_t kAfterFailureMillis = 600'000;
+
 double StaggerOf(const RegionInfo& region, std::string_view family) {
   return static_cast<double>(Crc32c(family, Crc32c(region.name()))) / UINT32_MAX;
 }
@@ -38,6 +41,7 @@ Upkeep::Due Upkeep::DueFor(const HostedRegion& hosted, const StoreView& store, s
     const int64_t since = std::min(origin.created_millis, kNeverMillis / 2);
     due.major = std::min(due.major, since + (origin.major_compaction ? kAfterMajorMillis : kAfterDeletesMillis));
   }
+  due.major = std::max(due.major, hosted.compaction_failed_millis + kAfterFailureMillis);
   return due;
 }
 

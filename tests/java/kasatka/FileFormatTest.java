@@ -6,7 +6,6 @@ import static kasatka.support.Cells.scan;
 import static kasatka.support.Schemas.family;
 import static kasatka.support.Schemas.schema;
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import java.io.IOException;
@@ -119,23 +118,31 @@ public class FileFormatTest {
       assertEquals(expected, file.cells());
       file.readEveryBlock();
       assertFindsEach(file, cells);
+      if (format.bloom != BloomType.NONE) {
+        assertBloomFilterWorks(file, cells);
+      }
     }
     assertEquals(checksumFailures, HFile.getChecksumFailuresCount());
   }
 
-  private void assertFindsEach(StoreFile file, List<Cell> cells) throws Exception {
-    int turnedAway = 0;
+  private static void assertFindsEach(StoreFile file, List<Cell> cells) throws Exception {
     try (HFileScanner scanner = file.newScanner()) {
       for (Cell cell : cells) {
         assertEquals(0, scanner.seekTo(cell));
         assertEquals(Cells.text(PrivateCellUtil.cloneTags(cell)),
             Cells.text(PrivateCellUtil.cloneTags(scanner.getCell())));
-        assertTrue(render(cell), file.mayHold(CellUtil.cloneRow(cell), CellUtil.cloneQualifier(cell)));
-        byte[] absent = Bytes.add(Bytes.head(CellUtil.cloneRow(cell), 1), bytes("!"), CellUtil.cloneRow(cell));
-        turnedAway += file.mayHold(absent, bytes("q")) ? 0 : 1;
       }
     }
-    assertFalse(format.bloom != BloomType.NONE && turnedAway < cells.size() / 2);
+  }
+
+  private static void assertBloomFilterWorks(StoreFile file, List<Cell> cells) throws Exception {
+    int turnedAway = 0;
+    for (Cell cell : cells) {
+      assertTrue(render(cell), file.mayHold(CellUtil.cloneRow(cell), CellUtil.cloneQualifier(cell)));
+      byte[] absent = Bytes.add(Bytes.head(CellUtil.cloneRow(cell), 1), bytes("!"), CellUtil.cloneRow(cell));
+      turnedAway += file.mayHold(absent, bytes("q")) ? 0 : 1;
+    }
+    assertTrue(turnedAway >= cells.size() / 2);
   }
 
   private static Get getOf(Cell cell) {

@@ -13,6 +13,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import kasatka.support.Await;
@@ -179,7 +180,7 @@ public class HBaseDefectTest {
     Table table = create(family("f"));
     table.put(List.of(put("b", "f:q", "v"), put("m", "f:q", "v"), put("y", "f:q", "v")));
     Filter ends =
-        new MultiRowRangeFilter(List.of(new RowRange("", false, "c", true), new RowRange("x", true, "", true)));
+        new MultiRowRangeFilter(Arrays.asList(new RowRange("", false, "c", true), new RowRange("x", true, "", true)));
     assertEquals(List.of("y", "b"), rows(scan(table, new Scan().setReversed(true).setFilter(ends))));
   }
 

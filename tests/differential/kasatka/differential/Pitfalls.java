@@ -111,6 +111,7 @@ final class Pitfalls {
         || scan.getMaxResultSize() > 0 && all(filter).filter(FuzzyRowFilter.class::isInstance).count() > 1
         || (scan.isReversed() || scan.isRaw())
             && holds(filter, FILTERS_THAT_SEEK_COLUMNS) && holds(filter, FILTERS_THAT_REMEMBER_CELLS)
+        || scan.isReversed() && holds(filter, ColumnPaginationFilter.class) && holds(filter, FilterList.class)
         || scan.isReversed() && (holds(filter, PrefixFilter.class, FuzzyRowFilter.class) || defersAFamily(scan)
             || all(filter).anyMatch(Pitfalls::hasSeveralRangesAndNoEnd));
   }
