@@ -123,11 +123,12 @@ public class HBaseDefectTest {
   }
 
   @Test
-  public void newVersionBehaviorDoesNotCountACellThatWasReplacedBesideAMarker() throws IOException {
-    Table table = create(family("f").setMaxVersions(2).setNewVersionBehavior(true));
-    table.put(put("r", "f:q", 1, "old"));
-    table.put(put("r", "f:q", 2, "replaced"));
-    table.mutateRow(RowMutations.of(List.of(put("r", "f:q", 2, "new"), new Delete(ROW).addFamilyVersion(F, 9))));
+  public void expiredMarkerWithNewVersionBehaviorPushesOutNoVersion() throws IOException {
+    Table table = create(family("f").setMaxVersions(2).setTimeToLive(3600).setNewVersionBehavior(true));
+    long now = System.currentTimeMillis();
+    table.put(put("r", "f:q", now - 1, "old"));
+    table.put(put("r", "f:q", now, "replaced"));
+    table.mutateRow(RowMutations.of(List.of(put("r", "f:q", now, "new"), new Delete(ROW).addFamilyVersion(F, 9))));
     assertEquals(List.of("new", "old"), values(table.get(get("r").readAllVersions())));
   }
 
@@ -182,6 +183,15 @@ public class HBaseDefectTest {
     Filter ends =
         new MultiRowRangeFilter(Arrays.asList(new RowRange("", false, "c", true), new RowRange("x", true, "", true)));
     assertEquals(List.of("y", "b"), rows(scan(table, new Scan().setReversed(true).setFilter(ends))));
+  }
+
+  @Test
+  public void filtersChooseTheSameColumnsInBothDirections() throws IOException {
+    Table table = create(family("f"));
+    table.put(List.of(put("r", "f:a", 1, "v"), put("r", "f:b", 1, "v"), put("r", "f:q", 1, "v")));
+    Filter both = new FilterList(new ColumnPaginationFilter(2, 0), new ColumnPaginationFilter(1, Q));
+    assertEquals(List.of("r/f:q@1=v"), render(scan(table, new Scan().setFilter(both))));
+    assertEquals(List.of("r/f:q@1=v"), render(scan(table, new Scan().setFilter(both).setReversed(true))));
   }
 
   @Test

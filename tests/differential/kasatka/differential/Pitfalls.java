@@ -76,8 +76,8 @@ final class Pitfalls {
     return names.contains("setRaw") && (!Collections.disjoint(names, FIXED_WIDTH_COMPARATORS)
             || hasOrderedFamily(family -> family.getTimeToLive() != HConstants.FOREVER))
         || hasTimeRange && (world.newVersions || names.contains("Scan") && names.contains("WhileMatchFilter"))
-        || world.newVersions && operation.toString().contains("RowMutations")
-            && names.containsAll(List.of("Put", "Delete"))
+        || operation.toString().contains("RowMutations") && names.containsAll(List.of("Put", "Delete"))
+            && hasOrderedFamily(family -> family.getTimeToLive() != HConstants.FOREVER)
         || names.contains("build") && operation.toString().contains("absent");
   }
 
