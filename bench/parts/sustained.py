@@ -89,6 +89,7 @@ def _read_and_update(client: YcsbClient, server: Process, rows: int) -> dict[str
     phase = client.read_and_update_storage(rows, MIXED_SECONDS)
     regions, files = client.count_regions_and_files()
     cpu_seconds = server.cpu_seconds_once_quiet() - cpu_before
+    report.progress(f"{server.name}: pairs in each second: {phase.operations_by_second}")
     return {
         "Read and update: pairs/s": f"{phase.operations / phase.seconds:,.0f}",
         "Read and update: CPU, µs/pair": f"{cpu_seconds * 1e6 / phase.operations:.1f}",

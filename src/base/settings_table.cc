@@ -82,7 +82,7 @@ constexpr auto kCompactions = std::to_array<Setting>({
     {"hbase.regionserver.thread.compaction.throttle", &Settings::large_compaction_bytes,
      "A compaction of more than this is large; 0 for the flush size times twice the most files", kFamily, 0},
     {"hbase.hstore.compaction.throughput.lower.bound", &Settings::compaction_bytes_per_second,
-     "Bytes a second that each compaction reads while there are requests and no backlog", kServer, kKiB},
+     "Bytes a second that all compactions read while there are requests and no backlog", kServer, kKiB},
     {"hbase.hregion.majorcompaction", &Settings::major_compaction_period,
      "A family has a major compaction when its oldest file is this old; 0 for no automatic ones at all", kFamily, 0},
     {"hbase.hregion.majorcompaction.jitter", &Settings::major_compaction_jitter,

@@ -76,7 +76,7 @@ Status Reconciler::ApplySchema(TableEntry& table) {
   const std::vector<RegionInfo> all = table.RegionsIn(RegionIs::kLive);
   for (size_t done = 0; done < all.size(); done += kRegionsReopenedAtOnce) {
     const auto some = std::span(all).subspan(done, std::min(kRegionsReopenedAtOnce, all.size() - done));
-    // While they still serve, so that closing has little left to do. Closing reports any failure.
+    // While they all serve, since the first to close waits for the rest. Closing reports any failure.
     for (const RegionInfo& region : some) std::ignore = server_.FlushRegion(region, {});
     Status status = Close(table, some);
     if (status.ok()) status = folders_.RetireDroppedFamilies(options, some);

@@ -39,4 +39,9 @@ void FileClaims::Close() {
   while (!claimed_.empty()) released_.Wait(mu_);
 }
 
+void FileClaims::Reopen() {
+  const MutexLock lock(mu_);
+  closed_ = false;
+}
+
 }  // namespace kasatka

@@ -38,6 +38,7 @@ class FileClaims {
 
   // Refuses new claims, and waits for the end of those that there are.
   void Close();
+  void Reopen();
 
  private:
   const RegionContents& contents_;

@@ -259,14 +259,22 @@ Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress,
   return {};
 }
 
+// Writes are refused for the last flush alone. Each one before it leaves only what was written meanwhile.
 Status Region::Close() {
+  constexpr int kMaxEarlyFlushes = 4;  // Writers may be as quick as the disk.
+  constexpr int64_t kQuickFlushBytes = 8 * kMiB;
+  const bool was_stopped = stop_compacting_.exchange(true);
+  claims_.Close();
+  for (int flushes = 0; flushes < kMaxEarlyFlushes && writer_.memstore_bytes() > kQuickFlushBytes; ++flushes) {
+    if (!Flush().ok()) break;
+  }
   writer_.Refuse(true);
   if (const StatusOr<bool> flushed = Flush(); !flushed.ok()) {
     writer_.Refuse(false);
+    claims_.Reopen();
+    stop_compacting_ = was_stopped;
     return flushed.status();
   }
-  StopCompacting();
-  claims_.Close();
   contents_.StopServing();
   return {};
 }

@@ -9,7 +9,7 @@ namespace kasatka {
 namespace {
 
 constexpr double kFullSpeedBacklog = 0.6;  // Before writers are slowed.
-constexpr Milliseconds kQuietAfter{100};
+constexpr Milliseconds kQuietAfter{1000};  // Longer than the pause of a client that retries.
 constexpr Milliseconds kClaimedFilesWait{1000};
 constexpr Milliseconds kLongestPause{100};  // So that closing a region never waits long.
 
@@ -99,15 +99,14 @@ std::optional<Compactor::Job> Compactor::TakeJob() {
 
 void Compactor::Run(Job& job) {
   HostedRegion& hosted = *job.hosted;
-  RateLimit limit;
   const auto pace = [&](uint64_t bytes) {
     const Instant now = runtime_.clock.Now();
     if (has_requests_.exchange(false)) last_request_seen_ = now;
     const double slack = 1 - (hosted.file_backlog / kFullSpeedBacklog);
     if (slack > 0 && now - last_request_seen_.load() < kQuietAfter) {
-      limit.Charge(now, static_cast<double>(bytes), static_cast<double>(settings_.compaction_bytes_per_second) / slack,
+      read_limit_.Charge(now, static_cast<double>(bytes), static_cast<double>(settings_.compaction_bytes_per_second) / slack,
                    kLongestPause);
-      runtime_.clock.Sleep(std::min(limit.Owed(now), kLongestPause));
+      runtime_.clock.Sleep(std::min(read_limit_.Owed(now), kLongestPause));
     }
     return Status();
   };

@@ -61,6 +61,7 @@ class Compactor {
   std::atomic<bool> automatic_ = true;
   std::atomic<bool> has_requests_ = false;
   std::atomic<Instant> last_request_seen_{};
+  RateLimit read_limit_;  // Of all compactions together.
 
   Mutex mu_;                                                          // Taken before a region's claims.
   std::multimap<size_t, Job, std::greater<>> queue_ GUARDED_BY(mu_);  // By the number of files.

@@ -103,7 +103,7 @@ StatusOr<std::string> RegionServer::FlushAndList(const RegionInfo& region) {
 
 StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const std::string& row) {
   ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
-  RETURN_IF_ERROR(hosted->region->Flush().status());  // So that closing has little left to do.
+  if (row.empty()) RETURN_IF_ERROR(hosted->region->Flush().status());  // Only files have a middle.
   ASSIGN_OR_RETURN(std::string chosen, row.empty() ? ChooseSplitRow(*hosted->region->contents().View()) : row);
   if (chosen.empty()) {
     return Error(Code::kInvalidArgument, "{} is too small to have a middle; name the row to split it at",
