@@ -104,8 +104,8 @@ void Compactor::Run(Job& job) {
     if (has_requests_.exchange(false)) last_request_seen_ = now;
     const double slack = 1 - (hosted.file_backlog / kFullSpeedBacklog);
     if (slack > 0 && now - last_request_seen_.load() < kQuietAfter) {
-      read_limit_.Charge(now, static_cast<double>(bytes), static_cast<double>(settings_.compaction_bytes_per_second) / slack,
-                   kLongestPause);
+      read_limit_.Charge(now, static_cast<double>(bytes),
+                         static_cast<double>(settings_.compaction_bytes_per_second) / slack, kLongestPause);
       runtime_.clock.Sleep(std::min(read_limit_.Owed(now), kLongestPause));
     }
     return Status();

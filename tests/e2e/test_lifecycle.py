@@ -106,7 +106,10 @@ def test_conf_file_is_checked_and_an_option_overrides_it(unstarted: Server, tmp_
     [
         (["--dat", "x"], "--dat"),
         (["--memory", "900T"], "at most"),
-        (["-D", "hfile.block.cache.size=0.9", "-D", "hbase.regionserver.global.memstore.size=0.4"], "add up to more than 1"),
+        (
+            ["-D", "hfile.block.cache.size=0.9", "-D", "hbase.regionserver.global.memstore.size=0.4"],
+            "add up to more than 1",
+        ),
         (["-D", "hbase.rpc.protection=privacy"], "hbase.rpc.protection"),
         (["-D", "hbase.coprocessor.region.classes=org.example.Audit"], "org.example.Audit"),
     ],
