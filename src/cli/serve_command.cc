@@ -9,11 +9,12 @@
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/standalone.h"
+#include "model/split_rules.h"
 
 namespace kasatka {
 namespace {
 
-constexpr int64_t kMinMemoryBytes = 16 * kMiB;
+constexpr int64_t kMinMemoryBytes = 64 * kMiB;  // The program and its allocator take nearly half of this.
 
 StatusOr<ServerName> AdvertisedName(const ServeOptions& options, const Settings& settings) {
   ASSIGN_OR_RETURN(const bool loopback, IsLoopback(options.bind));
@@ -77,6 +78,7 @@ Status Serve(const Settings& settings, const ServeOptions& options) {
   if (options.data.empty() || options.data.starts_with('-')) {
     return Error(Code::kInvalidArgument, "--data DIR is required: the folder to serve");
   }
+  RETURN_IF_ERROR(SplitRules::Parse(settings).status());  // Else every table would fail to open.
   ASSIGN_OR_RETURN(const ServerName name, AdvertisedName(options, settings));
   ASSIGN_OR_RETURN(const int64_t memory_bytes, MemoryBytes(options.memory));
   RaiseFileLimit();

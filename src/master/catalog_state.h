@@ -23,7 +23,7 @@ struct RegionEntry {
   State state = State::kNew;
   std::vector<std::string> parents;  // The encoded names of the regions whose files it begins with.
 
-  // Not stored: where it was last opened, if by this master.
+  // Not stored: where this master last opened it, or tried to.
   std::optional<ServerName> server;
   int64_t opened_millis = 0;
   bool is_open = false;

@@ -113,8 +113,8 @@ Status Reconciler::Open(std::span<TableEntry> tables) {
       server_.OpenRegions(assignments, replays ? DeadLogs() : std::vector<std::string>());
   for (size_t i = 0; i < entries.size(); ++i) {
     RegionEntry& region = *entries[i];
+    region.server = server_.name();  // Which also tells clients of any damage that keeps it shut.
     if (!succeeded(statuses[i].WithContext("cannot open " + Printable(region.info.name())))) continue;
-    region.server = server_.name();
     region.opened_millis = runtime_.clock.WallMillis();
     region.is_open = true;
     region.needs_replay = false;

@@ -76,7 +76,8 @@ StatusOr<std::shared_ptr<const StoreFile>> StoreFile::Open(FileSystem& fs, Block
   RETURN_IF_ERROR(opened.status());
   const uint64_t size = (*opened)->size();
   if (entry.size != 0 && entry.size != size) {
-    return Error(Code::kCorruption, "{} has {} bytes, but was written with {}", (*opened)->name(), size, entry.size);
+    return Error(Code::kCorruption, "{} ends at offset {}, but was written with {} bytes", (*opened)->name(), size,
+                 entry.size);
   }
 
   auto file = std::make_shared<StoreFile>();

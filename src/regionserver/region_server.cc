@@ -60,6 +60,8 @@ Status RegionServer::Stop() {
 StatusOr<std::shared_ptr<HostedRegion>> RegionServer::Find(std::string_view region) const {
   const Shared<const RegionMap> regions = regions_.Load();
   if (HostedRegion* hosted = Lookup(*regions, EncodedNameOf(region))) return hosted->shared_from_this();
+  const MutexLock lock(damage_mu_);
+  if (const auto found = damage_.find(EncodedNameOf(region)); found != damage_.end()) return found->second;
   return Error(Code::kNotServingRegion, "{} is not online on {}", Printable(region), name().ToString());
 }
 
@@ -123,6 +125,7 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
     if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) continue;
     StatusOr<std::unique_ptr<Region>> region = Region::Open(environment_, info, table);
     statuses[i] = region.status();
+    NoteDamage(info, region.status());
     if (region.ok())
       opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region), runtime_.clock.WallMillis());
   }
@@ -155,6 +158,7 @@ Status RegionServer::CloseRegions(std::span<const RegionInfo> regions) {
   Status first_failure;
   std::vector<std::string> closed;
   for (const RegionInfo& info : regions) {
+    NoteDamage(info, {});
     const auto hosted = Find(info.name());
     if (!hosted.ok()) continue;
     const Status status = (*hosted)->region->Close();
@@ -166,6 +170,15 @@ Status RegionServer::CloseRegions(std::span<const RegionInfo> regions) {
   });
   maintenance_.compactor().Wake();
   return first_failure;
+}
+
+void RegionServer::NoteDamage(const RegionInfo& region, const Status& opened) {
+  const MutexLock lock(damage_mu_);
+  if (opened.code() == Code::kCorruption) {
+    damage_[region.encoded_name()] = opened;
+  } else {
+    damage_.erase(region.encoded_name());
+  }
 }
 
 void RegionServer::NoteRetiredFiles() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -66,6 +67,7 @@ class RegionServer final : public RegionControl {
   Maintenance& maintenance() { return maintenance_; }
 
  private:
+  void NoteDamage(const RegionInfo& region, const Status& opened);
   void NoteRetiredFiles() const;
   Status Replay(std::span<const std::string> dead_logs, const RegionMap& opening);
   void ChangeRegions(const std::function<void(RegionMap&)>& change);
@@ -79,6 +81,9 @@ class RegionServer final : public RegionControl {
   Nonces nonces_;
   RegionEnvironment environment_;
   MemoryBudget memory_;
+
+  mutable Mutex damage_mu_;
+  std::map<std::string, Status, std::less<>> damage_ GUARDED_BY(damage_mu_);  // Of regions that did not open.
 
   Mutex change_mu_;
   AtomicShared<const RegionMap> regions_;

@@ -106,6 +106,8 @@ def test_conf_file_is_checked_and_an_option_overrides_it(unstarted: Server, tmp_
     [
         (["--dat", "x"], "--dat"),
         (["--memory", "900T"], "at most"),
+        (["--memory", "32M"], "at least 64"),
+        (["-D", "hbase.regionserver.region.split.policy=Nope"], "split policy Nope"),
         (
             ["-D", "hfile.block.cache.size=0.9", "-D", "hbase.regionserver.global.memstore.size=0.4"],
             "add up to more than 1",

@@ -68,6 +68,14 @@ def test_hfile_names_the_place_of_damage(unstarted: Server, hfile: Path) -> None
         assert cause in done.stderr
 
 
+def test_a_client_is_told_of_the_file_that_keeps_a_region_shut(unstarted: Server, hfile: Path) -> None:
+    hfile.write_bytes(hfile.read_bytes()[:1000])
+    unstarted.start()
+    done = kasatka(unstarted, "shell", "-n", "--port-offset", str(unstarted.port_offset), script="scan 't'")
+    assert done.returncode == 1
+    assert f"{hfile.name} ends at offset 1000" in done.stdout + done.stderr
+
+
 def test_the_manual_of_settings_is_current(unstarted: Server) -> None:
     assert kasatka(unstarted, "settings").stdout == (DOCS / "configuration.md").read_text()
 

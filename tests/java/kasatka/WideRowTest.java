@@ -41,7 +41,7 @@ public class WideRowTest {
   private static final byte[] ROW = bytes("wide");
 
   @ClassRule
-  public static final Server SERVER = Server.kasatka("--memory=32M");
+  public static final Server SERVER = Server.kasatka("--memory=64M");
 
   @Rule
   public final TestRule watchdog = SERVER.watchdog();
