@@ -186,6 +186,26 @@ TEST_F(MaintenanceTest, ManyDeletesGiveTheirSpaceBackAndFewDoNot) {
   EXPECT_THAT(Scan({.raw = true}), SizeIs(200));
 }
 
+TEST_F(MaintenanceTest, AMajorCompactionThatFailsRestsBeforeItsNextTry) {
+  Start();
+  PutRows(0, 400);
+  FlushAll();
+  DeleteRows(0, 200);
+  FlushAll();
+  PutRows(0, 1, "g");  // Unflushed edits keep the region under watch.
+  int tries = 0;
+  disk.SetHook([&](FileCall call, const std::string& path) {
+    if (call != FileCall::kCreate || !path.contains(".tmp/")) return Status();
+    ++tries;
+    return Error(Code::kIoError, "No space left");
+  });
+  Wait(seconds(300));
+  EXPECT_EQ(tries, 1);
+  disk.SetHook(nullptr);
+  Wait(seconds(400));
+  EXPECT_THAT(FilesOf(0), SizeIs(1));
+}
+
 TEST_F(MaintenanceTest, MajorCompactionsAreSpreadOverTheirPeriodAndThenRest) {
   std::vector<std::string> splits;
   for (int row = 1; row < 40; ++row) splits.push_back(std::to_string(10'000 + row));
