@@ -30,7 +30,6 @@ import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.PrivateCellUtil;
 import org.apache.hadoop.hbase.Tag;
 import org.apache.hadoop.hbase.TagType;
-import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
@@ -107,9 +106,7 @@ public class FileFormatTest {
     List<Get> gets = cells.stream().map(FileFormatTest::getOf).toList();
     assertEquals(expected, render(List.of(table.get(gets))));
 
-    SERVER.admin().majorCompact(table.getName());
-    Await.until("the compaction ends",
-        () -> SERVER.admin().getCompactionState(table.getName()) == CompactionState.NONE);
+    Await.majorCompaction(SERVER.admin(), table.getName());
     long checksumFailures = HFile.getChecksumFailuresCount();
     try (StoreFile file = new StoreFile(onlyFileOf(table))) {
       assertEquals(format.codec, file.hfile().getTrailer().getCompressionCodec());
