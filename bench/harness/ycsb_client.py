@@ -12,6 +12,7 @@ from harness.servers import PEER, Server
 
 # Holds the log, the flushed files, and a compaction's output beside its inputs.
 DISK_BYTES_PER_ROW = 12_000
+STORAGE_BATCH_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,13 @@ class YcsbClient:
     def run_feature(self, feature: str, size: int, seconds: float) -> Phase:
         return self._phase(f"feature {feature} {size} {seconds}")
 
-    def create_storage(self, families: int = 1, split: bool = False, attributes: str = "") -> None:
-        """Makes the third table, with one region or 10,000."""
-        self._ask(f"storage create {families} {split} {attributes}")
+    def create_storage(self, families: int = 1, regions: int = 1, attributes: str = "") -> None:
+        """Makes the third table."""
+        self._ask(f"storage create {families} {regions} {attributes}")
 
-    def load_storage(self, first_row: int, end_row: int) -> Phase:
-        """An operation is a batch of 100 rows."""
-        return self._phase(f"storage load {first_row} {end_row}")
+    def load_storage(self, first_row: int, end_row: int, most_seconds: float = 3600) -> Phase:
+        """An operation is a batch of STORAGE_BATCH_ROWS. If time runs out, the rows so far have no gap."""
+        return self._phase(f"storage load {first_row} {end_row} {most_seconds}")
 
     def read_and_update_storage(self, rows: int, seconds: float) -> Phase:
         return self._phase(f"storage read-and-update {rows} {seconds}")

@@ -9,11 +9,13 @@ from harness import report
 from harness.options import Options
 from harness.process import Process
 from harness.servers import serve
-from harness.ycsb_client import YcsbClient, compile_client, connect
+from harness.ycsb_client import STORAGE_BATCH_ROWS, YcsbClient, compile_client, connect
 
 ROW_BYTES = 1000
 ROWS_PER_GIGABYTE = 10**9 // ROW_BYTES
 WARMUP_ROWS = 100_000
+LOAD_SECONDS = 420  # For all but the first GB, so that a slow server still lets the part end in time.
+MIXED_WARMUP_SECONDS = 2
 MIXED_SECONDS = 20
 BLOCK_BYTES = 64 * 1024
 HOT_ONE_IN = 100
@@ -32,8 +34,7 @@ def run(options: Options, folder: Path) -> str:
             serve(name, options, folder / name, ["hbase.wal.hsync=true"]) as server,
             connect(classes, server, options.threads) as client,
         ):
-            rows = options.gigabytes * ROWS_PER_GIGABYTE
-            figures[name] = _load(client, server.process, rows)
+            rows, figures[name] = _load(client, server.process, options.gigabytes * ROWS_PER_GIGABYTE)
             figures[name] |= _hit_rates(client, server.process, rows)
             figures[name] |= _read_and_update(client, server.process, rows)
             figures[name]["Peak resident memory, MB"] = f"{server.process.peak_resident_bytes() / 2**20:,.0f}"
@@ -44,23 +45,28 @@ def run(options: Options, folder: Path) -> str:
     )
 
 
-def _load(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
+def _load(client: YcsbClient, server: Process, wanted_rows: int) -> tuple[int, dict[str, str]]:
+    """Also returns how many rows went in."""
     client.create_storage()
     client.load_storage(0, WARMUP_ROWS)
     figures = {}
     by_second: list[int] = []
-    for title, first, end in [("first GB", WARMUP_ROWS, ROWS_PER_GIGABYTE), ("rest", ROWS_PER_GIGABYTE, rows)]:
+    rows = WARMUP_ROWS
+    for title, end in [("first GB", ROWS_PER_GIGABYTE), ("rest", wanted_rows)]:
         report.progress(f"{server.name}: loading the {title}")
         cpu_before = server.cpu_seconds()
-        phase = client.load_storage(first, end)
+        phase = client.load_storage(rows, end, LOAD_SECONDS)
+        loaded = phase.operations * STORAGE_BATCH_ROWS
+        rows += loaded
         by_second += phase.operations_by_second
         regions, files = client.count_regions_and_files()
-        figures[f"Load, {title}: rows/s"] = f"{(end - first) / phase.seconds:,.0f}"
+        figures[f"Load, {title}: rows/s"] = f"{loaded / phase.seconds:,.0f}"
         figures[f"Load, {title}: CPU, µs/row"] = (
-            f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / max(end - first, 1):.1f}"
+            f"{(server.cpu_seconds_once_quiet() - cpu_before) * 1e6 / max(loaded, 1):.1f}"
         )
     report.progress(f"{server.name}: batches in each second: {by_second}")
-    return figures | {
+    return rows, figures | {
+        f"Load: GB, of which all but the first within {LOAD_SECONDS} s": f"{rows / ROWS_PER_GIGABYTE:.1f}",
         "Load: slowest second / median": _evenness(by_second),
         "Load: bytes to disk / bytes of values": f"{server.io_bytes('write_bytes') / (rows * ROW_BYTES):.1f}",
         "Load: regions at its end": str(regions),
@@ -85,6 +91,7 @@ def _hit_rates(client: YcsbClient, server: Process, rows: int) -> dict[str, str]
 
 
 def _read_and_update(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
+    client.read_and_update_storage(rows, MIXED_WARMUP_SECONDS)  # The client has yet to compile its single puts.
     cpu_before = server.cpu_seconds()
     phase = client.read_and_update_storage(rows, MIXED_SECONDS)
     regions, files = client.count_regions_and_files()

@@ -99,12 +99,14 @@ public final class Driver {
   private String onStorage(String command, List<String> words) throws Exception {
     switch (command) {
       case "create":
-        storage.create(Integer.parseInt(words.get(0)), Boolean.parseBoolean(words.get(1)),
+        storage.create(Integer.parseInt(words.get(0)), Integer.parseInt(words.get(1)),
             words.subList(2, words.size()));
         return "";
       case "load": {
         AtomicLong next = new AtomicLong(Long.parseLong(words.get(0)));
-        return phase(times((Long.parseLong(words.get(1)) - next.get()) / Storage.BATCH_ROWS),
+        BooleanSupplier rowsLeft = times((Long.parseLong(words.get(1)) - next.get()) / Storage.BATCH_ROWS);
+        BooleanSupplier timeLeft = during(Double.parseDouble(words.get(2)));
+        return phase(() -> timeLeft.getAsBoolean() && rowsLeft.getAsBoolean(),
             db -> storage.putBatch(next.getAndAdd(Storage.BATCH_ROWS)));
       }
       case "read-and-update": {

@@ -44,8 +44,8 @@ final class Storage {
     ThreadLocalRandom.current().nextBytes(NOISE);
   }
 
-  /** With one region or one for each prefix. Attributes are KEY=VALUE. */
-  void create(int familyCount, boolean split, List<String> attributes) throws IOException {
+  /** The number of regions divides that of the prefixes. Attributes are KEY=VALUE. */
+  void create(int familyCount, int regions, List<String> attributes) throws IOException {
     families = familyCount;
     TableDescriptorBuilder schema = TableDescriptorBuilder.newBuilder(NAME);
     for (int i = 0; i < families; i++) {
@@ -53,8 +53,8 @@ final class Storage {
     }
     attributes.forEach(attribute -> schema.setValue(attribute.split("=")[0], attribute.split("=")[1]));
     try (Admin admin = connection.getAdmin()) {
-      admin.createTable(schema.build(), !split ? null
-          : IntStream.range(1, PREFIXES).mapToObj(n -> Bytes.toBytes(String.format("%04d", n))).toArray(byte[][]::new));
+      admin.createTable(schema.build(), regions == 1 ? null : IntStream.range(1, regions)
+          .mapToObj(n -> Bytes.toBytes(String.format("%04d", n * (PREFIXES / regions)))).toArray(byte[][]::new));
     }
   }
 

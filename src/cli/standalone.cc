@@ -32,6 +32,7 @@ Standalone::Standalone(Options options)
                   ThreadPriority::kBackground),  // And the catalog's.
       splitter_("split", 1),
       chores_("chores", 2),
+      freer_("free", 1),
       rpc_{.clock = SystemClock(),
            .workers = {&read_workers_, &write_workers_, &admin_workers_},
            .max_request_bytes = static_cast<size_t>(options_.settings.max_request_bytes)},
@@ -39,7 +40,7 @@ Standalone::Standalone(Options options)
       discovery_(znodes_) {}
 
 Status Standalone::Start() {
-  ASSIGN_OR_RETURN(fs_, LockLocalDirectory(options_.data));
+  ASSIGN_OR_RETURN(fs_, LockLocalDirectory(options_.data, freer_));
   RETURN_IF_ERROR(Listen());
   const Runtime runtime{*fs_, SystemClock(), random_, log_writers_, flushers_, compactors_, splitter_, chores_};
   RETURN_IF_ERROR(database_.Open(runtime, options_.settings, options_.advertised, options_.memory_bytes, ProcessHeap())
@@ -84,7 +85,7 @@ void Standalone::StopThreads() {
   network_.Stop();
   database_.StopMaintenance();  // First, since calls may be waiting for it.
   for (ThreadPool* pool : {&read_workers_, &write_workers_, &admin_workers_, &chores_}) pool->Stop();
-  for (ThreadPool* pool : {&splitter_, &flushers_, &compactors_, &log_writers_}) pool->Stop();
+  for (ThreadPool* pool : {&splitter_, &flushers_, &compactors_, &log_writers_, &freer_}) pool->Stop();
 }
 
 }  // namespace kasatka

@@ -45,6 +45,7 @@ class Standalone {
   ThreadPool compactors_;
   ThreadPool splitter_;
   ThreadPool chores_;
+  ThreadPool freer_;
 
   std::unique_ptr<FileSystem> fs_;
   LocalDatabase database_;

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "base/bytes.h"
+#include "fs/gradual_free.h"
 #include "fs/local_file.h"
 
 namespace kasatka {
@@ -16,7 +17,8 @@ namespace {
 
 class LocalFileSystem final : public FileSystem {
  public:
-  LocalFileSystem(std::string root, Descriptor lock) : root_(std::move(root)), lock_(std::move(lock)) {}
+  LocalFileSystem(std::string root, Descriptor lock, Executor& freer)
+      : root_(std::move(root)), lock_(std::move(lock)), gradual_free_(freer) {}
 
   StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) override { return OpenLocalFile(Full(path)); }
   StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) override {
@@ -49,8 +51,10 @@ class LocalFileSystem final : public FileSystem {
   }
 
   Status Remove(const std::string& path) override {
+    StatusOr<Descriptor> file = Descriptor::Open(Full(path), O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
     std::error_code error;
     std::filesystem::remove_all(Full(path), error);
+    if (file.ok()) gradual_free_.Add(*std::move(file));
     return error ? SystemError("remove", Full(path), error.value()) : Status();
   }
 
@@ -106,6 +110,7 @@ class LocalFileSystem final : public FileSystem {
 
   const std::string root_;
   const Descriptor lock_;
+  GradualFree gradual_free_;
 };
 
 Status MakeDurably(const std::filesystem::path& directory) {
@@ -117,7 +122,7 @@ Status MakeDurably(const std::filesystem::path& directory) {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root) {
+StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root, Executor& freer) {
   std::error_code error;
   const std::filesystem::path absolute = std::filesystem::absolute(root, error);
   if (error) return SystemError("use the data directory", root, error.value());
@@ -129,7 +134,7 @@ StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root
     if (errno != EWOULDBLOCK) return SystemError("lock", root);
     return Error(Code::kIoError, "the data directory {} is locked: another Kasatka server is using it", root);
   }
-  return std::make_unique<LocalFileSystem>(root, std::move(directory));
+  return std::make_unique<LocalFileSystem>(root, std::move(directory), freer);
 }
 
 }  // namespace kasatka

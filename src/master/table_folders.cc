@@ -41,7 +41,10 @@ StatusOr<std::map<std::string, Bequest>> TableFolders::ReadParents(const TableEn
 
 Status TableFolders::CreateNewRegions(TableEntry& table) {
   if (table.RegionsIn(RegionIs::kNew).empty()) return {};
-  RETURN_IF_ERROR(WriteDescriptor(table.schema));
+  // Unless the table is new or restored, it has one.
+  if (table.RegionsIn(RegionIs::kRetired).empty() || !table.restoring.empty()) {
+    RETURN_IF_ERROR(WriteDescriptor(table.schema));
+  }
   ASSIGN_OR_RETURN(const auto parents, ReadParents(table));
   for (RegionEntry& region : table.regions) {
     if (region.state != RegionIs::kNew) continue;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "region/file_names.h"
 #include "region/reclaim.h"
+#include "region/split_point.h"
 
 namespace kasatka {
 namespace {
@@ -150,7 +151,9 @@ Status Region::Compact(size_t family, Compaction kind) {
   return claim ? Compact(*claim) : Status();
 }
 
-Status Region::PrepareSplit(std::string_view row) {
+StatusOr<std::string> Region::PrepareSplit(const std::string& wanted_row) {
+  ASSIGN_OR_RETURN(std::string row, wanted_row.empty() ? ChooseSplitRow(*contents_.View()) : wanted_row);
+  row = table().split_rules.Restrict(std::move(row));
   const auto halves_across_row = [&](const StoreFiles& files, size_t /*first_free*/) {
     FileRun run;
     for (size_t i = 0; i < files.size(); ++i) {
@@ -164,7 +167,7 @@ Status Region::PrepareSplit(std::string_view row) {
     ASSIGN_OR_RETURN(const auto claim, claims_.Take(family, halves_across_row, Blocking::kAllowed));
     if (claim) RETURN_IF_ERROR(Compact(*claim));
   }
-  return {};
+  return row;
 }
 
 Status Region::Compact(const FileClaims::Claim& claim, const Pace& pace) {

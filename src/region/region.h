@@ -56,8 +56,9 @@ class Region {
   Status Compact(size_t family, Compaction kind);
   bool NeedsCompaction(size_t family) const;
 
-  // Compacts away each half of a file that a split at this row would halve again.
-  Status PrepareSplit(std::string_view row);
+  // Returns where to split: at the row or, if that is empty, in the middle of the files, as the table's rules allow.
+  // Empty if there is no middle. Compacts away each half of a file that such a split would halve again.
+  StatusOr<std::string> PrepareSplit(const std::string& wanted_row);
 
   // Takes in staged files whose rows are all the region's, at one stroke and as if written now.
   Status Load(std::span<const StagedFile> files);

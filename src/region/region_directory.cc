@@ -20,9 +20,13 @@ constexpr std::string_view kRegionInfoName = ".regioninfo";
 // Only HBase's own tools read these. A link is an empty file.
 Status WriteLinks(FileSystem& fs, const std::string& folder, const Manifest::Store& store) {
   RETURN_IF_ERROR(fs.MakeDirectory(folder));
+  std::vector<std::unique_ptr<WritableFile>> links;
   for (const Manifest::File& file : store.files) {
-    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, file.name), file.half ? WithMagic(ToReference(*file.half)) : ""));
+    ASSIGN_OR_RETURN(links.emplace_back(), fs.Create(JoinPath(folder, file.name)));
+    if (file.half) RETURN_IF_ERROR(links.back()->Append(WithMagic(ToReference(*file.half))));
   }
+  // Last, so that they share one commit of the disk's journal. A region that is being split is away meanwhile.
+  for (const auto& link : links) RETURN_IF_ERROR(link->Sync());
   return fs.Sync(folder);
 }
 

@@ -1,6 +1,7 @@
 #include "regionserver/compactor.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/logging.h"
 #include "base/machine.h"
@@ -8,7 +9,9 @@
 namespace kasatka {
 namespace {
 
-constexpr double kFullSpeedBacklog = 0.6;  // Before writers are slowed.
+// The pace grows by this factor up to a backlog of 1, and has no limit from there. With a steeper curve compactions
+// come in bursts, which starve writers.
+constexpr double kPaceGrowth = 10;
 constexpr Milliseconds kQuietAfter{1000};  // Longer than the pause of a client that retries.
 constexpr Milliseconds kClaimedFilesWait{1000};
 constexpr Milliseconds kLongestPause{100};  // So that closing a region never waits long.
@@ -102,10 +105,10 @@ void Compactor::Run(Job& job) {
   const auto pace = [&](uint64_t bytes) {
     const Instant now = runtime_.clock.Now();
     if (has_requests_.exchange(false)) last_request_seen_ = now;
-    const double slack = 1 - (hosted.file_backlog / kFullSpeedBacklog);
-    if (slack > 0 && now - last_request_seen_.load() < kQuietAfter) {
-      read_limit_.Charge(now, static_cast<double>(bytes),
-                         static_cast<double>(settings_.compaction_bytes_per_second) / slack, kLongestPause);
+    const double backlog = hosted.file_backlog;
+    if (backlog < 1 && now - last_request_seen_.load() < kQuietAfter) {
+      const double rate = static_cast<double>(settings_.compaction_bytes_per_second) * std::pow(kPaceGrowth, backlog);
+      read_limit_.Charge(now, static_cast<double>(bytes), rate, kLongestPause);
       runtime_.clock.Sleep(std::min(read_limit_.Owed(now), kLongestPause));
     }
     return Status();

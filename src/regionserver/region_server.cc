@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fs/files.h"
-#include "region/split_point.h"
 #include "wal/replay.h"
 
 namespace kasatka {
@@ -106,13 +105,11 @@ StatusOr<std::string> RegionServer::FlushAndList(const RegionInfo& region) {
 StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const std::string& row) {
   ASSIGN_OR_RETURN(const auto hosted, Find(region.name()));
   if (row.empty()) RETURN_IF_ERROR(hosted->region->Flush().status());  // Only files have a middle.
-  ASSIGN_OR_RETURN(std::string chosen, row.empty() ? ChooseSplitRow(*hosted->region->contents().View()) : row);
+  ASSIGN_OR_RETURN(std::string chosen, hosted->region->PrepareSplit(row));
   if (chosen.empty()) {
     return Error(Code::kInvalidArgument, "{} is too small to have a middle; name the row to split it at",
                  Printable(region.name()));
   }
-  chosen = hosted->region->table().split_rules.Restrict(chosen);
-  RETURN_IF_ERROR(hosted->region->PrepareSplit(chosen));
   return chosen;
 }
 

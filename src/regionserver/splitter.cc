@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "base/logging.h"
-#include "region/split_point.h"
 
 namespace kasatka {
 namespace {
 
 constexpr std::chrono::hours kBetweenReports{1};
+// Clients back off from a region that splits, and for longer each time if the next split follows at once.
+constexpr Milliseconds kBetweenSplits{2000};
 
 }  // namespace
 
@@ -63,26 +64,33 @@ void Splitter::Report(const Traffic::Finding& finding) {
 
 void Splitter::Queue(HostedRegion& hosted, std::string row) {
   if (hosted.split_queued.exchange(true)) return;
-  runtime_.splitter.Post([this, hosted = hosted.shared_from_this(), row = std::move(row)]() mutable {
-    const Status status = MaySplit(*hosted) ? Split(*hosted, std::move(row)) : Status();
-    hosted->split_queued = false;
-    if (!status.ok() && !stopped_ && hosted->region->contents().CheckServing().ok()) {
-      LogWarning("cannot split {}: {}", Printable(hosted->region->info().name()), status.message());
-    }
-  });
+  const MutexLock lock(mu_);
+  if (!std::exchange(busy_, true)) runtime_.splitter.Post([this] { SplitNext(); });
+  queue_.emplace_back(hosted.shared_from_this(), std::move(row));
 }
 
-// At the middle of its data, if the row is empty.
-Status Splitter::Split(HostedRegion& hosted, std::string row) {
-  Region& region = *hosted.region;
-  if (row.empty()) {
-    ASSIGN_OR_RETURN(row, ChooseSplitRow(*region.contents().View()));
-    row = region.table().split_rules.Restrict(row);
+void Splitter::SplitNext() {
+  const MutexLock lock(mu_);
+  while (!queue_.empty()) {
+    const auto [hosted, row] = std::move(queue_.front());
+    queue_.pop_front();
+    const MutexUnlock unlock(mu_);
+    const StatusOr<bool> split = MaySplit(*hosted) ? Split(*hosted->region, row) : false;
+    hosted->split_queued = false;
+    if (split.ok() && *split) return runtime_.splitter.PostAfter(kBetweenSplits, [this] { SplitNext(); });
+    if (!split.ok() && !stopped_ && hosted->region->contents().CheckServing().ok()) {
+      LogWarning("cannot split {}: {}", Printable(hosted->region->info().name()), split.status().message());
+    }
   }
-  if (row <= region.info().start_key()) return {};  // Its rows must all stay together.
+  busy_ = false;
+}
+
+StatusOr<bool> Splitter::Split(Region& region, const std::string& wanted_row) {
   // The master would see to this too, but while it held the table's lock.
-  RETURN_IF_ERROR(region.PrepareSplit(row));
-  return master_->Split(region.info(), row);
+  ASSIGN_OR_RETURN(const std::string row, region.PrepareSplit(wanted_row));
+  if (row <= region.info().start_key()) return false;  // Its rows must all stay together.
+  RETURN_IF_ERROR(master_->Split(region.info(), row));
+  return true;
 }
 
 }  // namespace kasatka

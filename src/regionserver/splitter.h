@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <map>
 #include <string>
 
@@ -40,7 +41,8 @@ class Splitter {
   uint32_t Sample(const RegionContents& contents, std::string_view row);
   bool MaySplit(const HostedRegion& hosted) const;
   void Queue(HostedRegion& hosted, std::string row);
-  Status Split(HostedRegion& hosted, std::string row);
+  void SplitNext();
+  StatusOr<bool> Split(Region& region, const std::string& wanted_row);
   void Report(const Traffic::Finding& finding);
 
   const Runtime runtime_;
@@ -51,6 +53,8 @@ class Splitter {
 
   Mutex mu_;
   std::map<TableName, Instant> reported_ GUARDED_BY(mu_);
+  std::deque<std::pair<std::shared_ptr<HostedRegion>, std::string>> queue_ GUARDED_BY(mu_);  // With the row, if chosen.
+  bool busy_ GUARDED_BY(mu_) = false;  // Splitting, or resting after a split.
 };
 
 }  // namespace kasatka

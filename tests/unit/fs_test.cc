@@ -1,12 +1,16 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <set>
 
 #include "fs/files.h"
+#include "fs/local_file.h"
 #include "fs/local_file_system.h"
 #include "fs/mem_file_system.h"
 #include "fs/staging.h"
 #include "support/assertions.h"
+#include "support/manual_executor.h"
 #include "support/temp_directory.h"
 
 namespace kasatka {
@@ -18,8 +22,9 @@ using testing::ElementsAre;
 class FileSystemTest : public testing::TestWithParam<std::string> {
  protected:
   TempDirectory root_;
+  ManualExecutor freer_;
   std::unique_ptr<FileSystem> fs_ =
-      GetParam() == "Local" ? Must(LockLocalDirectory(root_.path())) : std::make_unique<MemFileSystem>();
+      GetParam() == "Local" ? Must(LockLocalDirectory(root_.path(), freer_)) : std::make_unique<MemFileSystem>();
 };
 
 INSTANTIATE_TEST_SUITE_P(Each, FileSystemTest, testing::Values("Local", "Memory"),
@@ -82,13 +87,40 @@ TEST_P(FileSystemTest, FencedStagingChangesNothing) {
   EXPECT_EQ(Must(ReadFile(*fs_, "kept")), "before");
 }
 
+TEST(LocalFileSystemTest, FreesALargeFileByPiecesUnlessSomeoneStillHasIt) {
+  constexpr uintmax_t kBytes = 100 << 20;
+  const TempDirectory root;
+  ManualExecutor freer;
+  const auto fs = Must(LockLocalDirectory(root.path(), freer));
+  for (const std::string name : {"alone", "open", "linked"}) {
+    ASSERT_OK(WriteFile(*fs, name, ""));
+    std::filesystem::resize_file(JoinPath(root.path(), name), kBytes);
+  }
+  const Descriptor watcher = Must(Descriptor::Open(root.path() + "/alone", O_PATH));  // Which is no user of it.
+  const auto reader = Must(fs->Open("open"));
+  std::filesystem::create_hard_link(root.path() + "/linked", root.path() + "/other");
+  for (const std::string name : {"open", "linked", "alone"}) ASSERT_OK(fs->Remove(name));
+  EXPECT_THAT(Must(fs->List("")), ElementsAre("other"));
+
+  std::vector<uintmax_t> megabytes;
+  for (int step = 0; step < 4; ++step) {
+    freer.Advance(std::chrono::seconds(1));
+    megabytes.push_back(std::filesystem::file_size(fmt::format("/proc/self/fd/{}", watcher.get())) >> 20);
+  }
+  EXPECT_THAT(megabytes, ElementsAre(68, 36, 4, 0));
+  std::string last(1, 'x');
+  EXPECT_OK(reader->Read(kBytes - 1, last, Blocking::kAllowed));
+  EXPECT_EQ(Must(fs->Open("other"))->size(), kBytes);
+}
+
 TEST(LocalFileSystemTest, IsLockedWhileOpen) {
   const TempDirectory parent;
   const std::string root = parent.path() + "/not/yet/";
-  auto first = Must(LockLocalDirectory(root));
-  EXPECT_ERROR(LockLocalDirectory(root), Code::kIoError, "is locked");
+  ManualExecutor freer;
+  auto first = Must(LockLocalDirectory(root, freer));
+  EXPECT_ERROR(LockLocalDirectory(root, freer), Code::kIoError, "is locked");
   first.reset();
-  EXPECT_OK(LockLocalDirectory(root));
+  EXPECT_OK(LockLocalDirectory(root, freer));
 }
 
 // Each state in which power cuts leave some files: their bytes, or "-" for one that is missing.

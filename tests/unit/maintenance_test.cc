@@ -75,6 +75,8 @@ TEST_F(MaintenanceTest, TheFirstRegionSplitsEarlyAndTheRestAtMaxFileSize) {
   PutRows(150, 900);
   EXPECT_THAT(SplitRows(), SizeIs(1));
   PutRows(900, 3000);
+  EXPECT_THAT(SplitRows(), SizeIs(1)) << "the next split follows a pause";
+  Wait(seconds(20));
   for (const RegionLoad& load : server().Loads()) EXPECT_LE(load.file_bytes, 1'000'000);
   EXPECT_THAT(SplitRows(), SizeIs(testing::AllOf(testing::Ge(3), testing::Le(7))));
   EXPECT_THAT(ScanTable(table()), SizeIs(3000));

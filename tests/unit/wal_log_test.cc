@@ -218,7 +218,8 @@ TEST(ThreadedLogTest, AcknowledgesInTheOrderOfTheFile) {
   constexpr int kThreads = 4;
   constexpr int kRecordsEach = 500;
   const TempDirectory root;
-  const auto fs = Must(LockLocalDirectory(root.path()));
+  ManualExecutor freer;
+  const auto fs = Must(LockLocalDirectory(root.path(), freer));
   ASSERT_OK(fs->MakeDirectory("wal"));
   Random random(1);
   ThreadPool writer("log", 1);
