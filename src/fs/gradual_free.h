@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 
 #include "base/executor.h"
 #include "base/mutex.h"
@@ -16,7 +16,7 @@ class GradualFree {
   // `executor` must have stopped before this is destroyed, which frees the rest.
   explicit GradualFree(Executor& executor) : executor_(executor) {}
 
-  // Takes a file that has just lost a name. It is left whole if it has another, or if anyone has it open.
+  // Takes a file that has just lost a name. It is left whole if it has another, and for as long as anyone has it open.
   void Add(Descriptor file);
 
  private:
@@ -29,7 +29,7 @@ class GradualFree {
 
   Executor& executor_;
   Mutex mu_;
-  std::deque<File> files_ GUARDED_BY(mu_);  // The first belongs to the one task that is queued or running.
+  std::list<File> files_ GUARDED_BY(mu_);  // While there are any, one task is queued or running.
   int64_t bytes_ GUARDED_BY(mu_) = 0;
 };
 

@@ -96,20 +96,26 @@ TEST(LocalFileSystemTest, FreesALargeFileByPiecesUnlessSomeoneStillHasIt) {
     ASSERT_OK(WriteFile(*fs, name, ""));
     std::filesystem::resize_file(JoinPath(root.path(), name), kBytes);
   }
-  const Descriptor watcher = Must(Descriptor::Open(root.path() + "/alone", O_PATH));  // Which is no user of it.
-  const auto reader = Must(fs->Open("open"));
+  const Descriptor alone = Must(Descriptor::Open(root.path() + "/alone", O_PATH));  // Which makes no user of it.
+  const Descriptor open = Must(Descriptor::Open(root.path() + "/open", O_PATH));
+  auto reader = Must(fs->Open("open"));
   std::filesystem::create_hard_link(root.path() + "/linked", root.path() + "/other");
   for (const std::string name : {"open", "linked", "alone"}) ASSERT_OK(fs->Remove(name));
   EXPECT_THAT(Must(fs->List("")), ElementsAre("other"));
 
-  std::vector<uintmax_t> megabytes;
-  for (int step = 0; step < 4; ++step) {
-    freer.Advance(std::chrono::seconds(1));
-    megabytes.push_back(std::filesystem::file_size(fmt::format("/proc/self/fd/{}", watcher.get())) >> 20);
-  }
-  EXPECT_THAT(megabytes, ElementsAre(68, 36, 4, 0));
+  const auto megabytes_by_step = [&](const Descriptor& file) {
+    std::vector<uintmax_t> sizes;
+    for (int step = 0; step < 5; ++step) {
+      freer.Advance(std::chrono::seconds(1));
+      sizes.push_back(std::filesystem::file_size(fmt::format("/proc/self/fd/{}", file.get())) >> 20);
+    }
+    return sizes;
+  };
+  EXPECT_THAT(megabytes_by_step(alone), ElementsAre(68, 36, 4, 0, 0));
   std::string last(1, 'x');
   EXPECT_OK(reader->Read(kBytes - 1, last, Blocking::kAllowed));
+  reader.reset();
+  EXPECT_THAT(megabytes_by_step(open), ElementsAre(68, 36, 4, 0, 0));
   EXPECT_EQ(Must(fs->Open("other"))->size(), kBytes);
 }
 
