@@ -3,8 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, BenchError
-from harness.servers import PEER
+from harness import PEER, ROOT, BenchError
 
 
 def compile_java(classes: Path, sources: list[Path]) -> Path:

@@ -1,12 +1,11 @@
 """The command line. Its defaults are the published benchmark; the options are for profiling."""
 
 import argparse
-import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT
+from harness import BINARY, ROOT
 
 SERVERS = ["kasatka", "hbase"]
 # YCSB's recommended order: the two workloads that add rows come last.
@@ -40,9 +39,8 @@ def new_parser(description: str, part_names: list[str]) -> argparse.ArgumentPars
         epilog=f"ONLY=NAME[,NAME] in the environment picks parts, by name or first word: {', '.join(part_names)}.",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    binary = os.environ.get("KASATKA_BINARY", ROOT / "build/release/kasatka")
     add = parser.add_argument
-    add("--binary", type=Path, default=binary, help="the kasatka binary, also from KASATKA_BINARY")
+    add("--binary", type=Path, default=BINARY, help="the kasatka binary, also from KASATKA_BINARY")
     add("--kasatka-args", type=shlex.split, default=[], help="as in --kasatka-args='-D key=value'")
     add("--hbase-settings", nargs="+", default=[], metavar="KEY=VALUE", help="more settings for HBase")
     add("--hbase-heap", default="8g", help="HBase's largest heap")

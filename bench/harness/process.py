@@ -1,9 +1,11 @@
 """Child processes, and what Linux knows of their CPU time and memory."""
 
 import os
+import re
+import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,14 +14,17 @@ from harness import BenchError
 QUIET_WINDOW_SECONDS = 1.0
 QUIET_CPU_SECONDS = 0.035
 LOG_TAIL_LINES = 20
+PATIENCE_SECONDS = 120
+POLL_SECONDS = 0.02
 
 
 class Process:
-    def __init__(self, name: str, child: "subprocess.Popen[str]", log: Path) -> None:
+    def __init__(self, name: str, child: "subprocess.Popen[str]", log: Path, log_start: int = 0) -> None:
         self.name = name
         self.pid = child.pid
         self._child = child
         self._log = log
+        self._log_start = log_start
         self._proc = Path(f"/proc/{child.pid}")
 
     def send(self, line: str) -> None:
@@ -42,10 +47,32 @@ class Process:
         if self._child.wait() != 0:
             raise self.failure(f"exited with status {self._child.returncode}")
 
-    def wait_for_log(self, text: str) -> None:
-        while text not in self._log.read_text(errors="replace"):
+    def relay_and_terminate(self) -> None:
+        """The same for one that has servers of its own to end if we are interrupted, which a kill would not let it."""
+        try:
+            self.relay()
+        finally:
+            self.terminate()
+
+    def wait_until(self, what: str, condition: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
             self.check_alive()
-            time.sleep(0.02)
+            if time.monotonic() > deadline:
+                raise self.failure(f"did not {what} within {PATIENCE_SECONDS} s")
+            time.sleep(POLL_SECONDS)
+
+    def has_logged(self, pattern: str) -> bool:
+        return re.search(pattern, self._read_log(), re.MULTILINE) is not None
+
+    def send_signal(self, number: signal.Signals) -> None:
+        self._child.send_signal(number)
+
+    def wait(self) -> int:
+        try:
+            return self._child.wait(PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise self.failure(f"did not exit within {PATIENCE_SECONDS} s") from None
 
     def terminate(self) -> int:
         self._child.terminate()
@@ -59,12 +86,7 @@ class Process:
         return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
 
     def cpu_seconds_once_quiet(self) -> float:
-        """Waits for background work to end, and returns the CPU time without that of the idle wait."""
-        while True:
-            before = self.cpu_seconds()
-            time.sleep(QUIET_WINDOW_SECONDS)
-            if self.cpu_seconds() - before < QUIET_CPU_SECONDS:
-                return before
+        return cpu_seconds_once_quiet([self])
 
     def resident_bytes(self) -> int:
         return self._status_bytes("VmRSS")
@@ -80,17 +102,32 @@ class Process:
         (self._proc / "clear_refs").write_text("5")
 
     def failure(self, what: str) -> BenchError:
-        tail = self._log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:]
+        tail = self._read_log().splitlines()[-LOG_TAIL_LINES:]
         return BenchError("\n    ".join([f"{self.name} {what}\n", *tail]))
 
+    def is_alive(self) -> bool:
+        return self._child.poll() is None
+
     def check_alive(self) -> None:
-        if self._child.poll() is not None:
+        if not self.is_alive():
             raise self.failure(f"exited with status {self._child.returncode}")
+
+    def _read_log(self) -> str:
+        return self._log.read_bytes()[self._log_start :].decode(errors="replace")
 
     def _status_bytes(self, field: str) -> int:
         self.check_alive()
         status = (self._proc / "status").read_text()
         return 1024 * int(status.partition(f"{field}:")[2].split()[0])
+
+
+def cpu_seconds_once_quiet(processes: Sequence[Process]) -> float:
+    """Waits for background work to end in all, and returns their CPU time without that of the idle wait."""
+    while True:
+        before = [process.cpu_seconds() for process in processes]
+        time.sleep(QUIET_WINDOW_SECONDS)
+        if all(one.cpu_seconds() - was < QUIET_CPU_SECONDS for one, was in zip(processes, before, strict=True)):
+            return sum(before)
 
 
 @contextmanager

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT
+from harness import PEER, ROOT
 from harness.java import compile_java
 from harness.process import Process, spawn
-from harness.servers import PEER, Server
 
 # Holds the log, the flushed files, and a compaction's output beside its inputs.
 DISK_BYTES_PER_ROW = 12_000
@@ -78,6 +77,19 @@ class YcsbClient:
         regions, files = map(int, self._ask("storage count"))
         return regions, files
 
+    def count_storage_rows(self) -> int:
+        """Each must be whole."""
+        return int(self._ask("storage count-rows")[0])
+
+    def gather_storage(self) -> int:
+        """Moves all its regions to one server that hosts nothing else, and returns that server's port."""
+        return int(self._ask("recovery gather")[0])
+
+    def time_recovery(self, root: str, victim: Process) -> tuple[float, float]:
+        """Kills that server. Returns the seconds until its log is closed, and until all its regions serve."""
+        closed, served = map(int, self._ask(f"recovery time {root} {victim.pid}"))
+        return closed / 1e9, served / 1e9
+
     def _phase(self, command: str) -> Phase:
         operations, nanoseconds, p50, p99, p999, *by_second = map(int, self._ask(command))
         return Phase(operations, nanoseconds / 1e9, p50 / 1e6, p99 / 1e6, p999 / 1e6, by_second)
@@ -93,9 +105,9 @@ def compile_client(folder: Path) -> Path:
 
 
 @contextmanager
-def connect(classes: Path, server: Server, threads: int) -> Iterator[YcsbClient]:
+def connect(classes: Path, port_offset: int, threads: int) -> Iterator[YcsbClient]:
     environment = {
-        "PEER_OFFSET": str(server.port_offset),
+        "PEER_OFFSET": str(port_offset),
         "PEER_CLASSPATH": str(classes),
         # The client shares the machine with the server, so it gets the collector that costs least.
         "PEER_JAVA_OPTS": "-Xms1g -Xmx1g -XX:+UseParallelGC",

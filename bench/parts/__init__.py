@@ -4,7 +4,7 @@ from functools import partial
 
 from harness.main import Part
 
-from parts import families, features, idle_regions, startup, sustained, ycsb
+from parts import families, features, idle_regions, recovery, startup, sustained, ycsb
 
 PARTS = [
     Part("ycsb-hsync", ycsb.disk_bytes, partial(ycsb.run, hsync=True)),
@@ -14,4 +14,6 @@ PARTS = [
     Part("idle-regions", idle_regions.disk_bytes, idle_regions.run),
     Part("families", families.disk_bytes, families.run),
     Part("startup", startup.disk_bytes, startup.run),
+    Part("ycsb-cluster", ycsb.cluster_disk_bytes, ycsb.run_on_clusters),
+    Part("recovery", recovery.disk_bytes, recovery.run),
 ]

@@ -1,15 +1,13 @@
 """The calls that YCSB does not make, each on a small and a large input, through the stock Java client."""
 
-import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from harness import report
-from harness.measuring import COLUMNS, LEAD_IN_SHARE, measure
+from harness.measuring import COLUMNS, LEAD_IN_SHARE, Subject, measure
 from harness.options import Options
-from harness.servers import serve
-from harness.ycsb_client import compile_client, connect
+from harness.trial import Trial, try_each
 
 # The reads come first, while all is in one file. A size counts rows, or the columns of a slice.
 CASES = [
@@ -38,21 +36,20 @@ def disk_bytes(_options: Options) -> int:
 
 
 def run(options: Options, folder: Path) -> str:
-    classes = compile_client(folder)
     seconds = options.seconds * SHARE_OF_SECONDS
-    results: dict[str, dict[str, Sequence[float]]] = {}
-    for name in options.servers:
-        with (
-            serve(name, options, folder / name, ["hbase.wal.hsync=true"]) as server,
-            connect(classes, server, options.threads) as client,
-        ):
-            client.load_events()
-            results[name] = {}
-            for feature, size in CASES:
-                case = feature.lower().replace("_", " ") + (f", {size:,}" if size > 1 else "")
-                client.run_feature(feature, size, options.warmup_seconds / len(CASES) + seconds * LEAD_IN_SHARE)
-                results[name][case] = measure(case, partial(client.run_feature, feature, size, seconds), server.process)
-        shutil.rmtree(folder / name)
+    results = try_each(options, folder, partial(_measure_all, seconds=seconds))
     return f"{options.threads} threads, {seconds:g} s a case, `hbase.wal.hsync=true`.\n\n" + report.comparison(
         "Call", COLUMNS, results
     )
+
+
+def _measure_all(trial: Trial, seconds: float) -> dict[str, Sequence[float]]:
+    results = {}
+    with trial.on_server("hbase.wal.hsync=true") as (server, client):
+        subject = Subject(trial.name, [server.process])
+        client.load_events()
+        for feature, size in CASES:
+            case = feature.lower().replace("_", " ") + (f", {size:,}" if size > 1 else "")
+            client.run_feature(feature, size, trial.options.warmup_seconds / len(CASES) + seconds * LEAD_IN_SHARE)
+            results[case] = measure(case, partial(client.run_feature, feature, size, seconds), subject)
+    return results

@@ -9,7 +9,8 @@ from harness import report
 from harness.options import Options
 from harness.report import Column
 from harness.servers import serve
-from harness.ycsb_client import DISK_BYTES_PER_ROW, compile_client, connect
+from harness.trial import Trial, try_each
+from harness.ycsb_client import DISK_BYTES_PER_ROW
 
 STARTS = {"kasatka": 9, "hbase": 3}
 EXISTING_ROWS = 50_000
@@ -21,16 +22,7 @@ def disk_bytes(options: Options) -> int:
 
 
 def run(options: Options, folder: Path) -> str:
-    classes = compile_client(folder)
-    results = {}
-    for name in options.servers:
-        home = folder / name
-        report.progress(f"{name}: starting on an empty folder")
-        empty = _medians(name, options, home, keep_data=False)
-        _fill(name, options, home, classes)
-        report.progress(f"{name}: starting on an existing folder")
-        results[name] = {"empty": empty, f"{_rows(options):,} rows": _medians(name, options, home, keep_data=True)}
-        shutil.rmtree(home)
+    results = try_each(options, folder, _start_empty_and_filled)
     starts = " and ".join(f"{STARTS[name]} starts of {report.TITLES[name]}" for name in options.servers)
     return f"Medians of {starts}.\n\n" + report.comparison("Folder", COLUMNS, results)
 
@@ -39,24 +31,28 @@ def _rows(options: Options) -> int:
     return min(options.rows, EXISTING_ROWS)
 
 
-def _fill(name: str, options: Options, home: Path, classes: Path) -> None:
-    with serve(name, options, home, []) as server:
-        with connect(classes, server, options.threads) as client:
-            client.create()
-            client.load(_rows(options))
-            client.flush()
+def _start_empty_and_filled(trial: Trial) -> dict[str, Sequence[float]]:
+    report.progress(f"{trial.name}: starting on an empty folder")
+    empty = _medians(trial, keep_data=False)
+    rows = _rows(trial.options)
+    with trial.on_server() as (server, client):
+        client.create()
+        client.load(rows)
+        client.flush()
         server.process.terminate()
+    report.progress(f"{trial.name}: starting on an existing folder")
+    return {"empty": empty, f"{rows:,} rows": _medians(trial, keep_data=True)}
 
 
-def _medians(name: str, options: Options, home: Path, keep_data: bool) -> Sequence[float]:
+def _medians(trial: Trial, keep_data: bool) -> Sequence[float]:
     milliseconds, megabytes = [], []
-    for _ in range(STARTS[name]):
-        with serve(name, options, home, []) as server:
+    for _ in range(STARTS[trial.name]):
+        with serve(trial.name, trial.options, trial.home, []) as server:
             server.process.cpu_seconds_once_quiet()
             milliseconds.append(server.startup_seconds * 1e3)
             megabytes.append(server.process.resident_bytes() / 2**20)
             if keep_data:
                 server.process.terminate()
         if not keep_data:
-            shutil.rmtree(home)
+            shutil.rmtree(trial.home)
     return median(milliseconds), median(megabytes)

@@ -1,6 +1,5 @@
 """Far more data than memory: a long load into a table of one region, and then reads, updates and a scan."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -8,8 +7,8 @@ from statistics import median
 from harness import report
 from harness.options import Options
 from harness.process import Process
-from harness.servers import serve
-from harness.ycsb_client import STORAGE_BATCH_ROWS, YcsbClient, compile_client, connect
+from harness.trial import Trial, try_each
+from harness.ycsb_client import STORAGE_BATCH_ROWS, YcsbClient
 
 ROW_BYTES = 1000
 ROWS_PER_GIGABYTE = 10**9 // ROW_BYTES
@@ -26,23 +25,19 @@ def disk_bytes(options: Options) -> int:
 
 
 def run(options: Options, folder: Path) -> str:
-    classes = compile_client(folder)
     options = replace(options, hbase_heap="1g", kasatka_args=["--memory", "1G", *options.kasatka_args])
-    figures = {}
-    for name in options.servers:
-        with (
-            serve(name, options, folder / name, ["hbase.wal.hsync=true"]) as server,
-            connect(classes, server, options.threads) as client,
-        ):
-            rows, figures[name] = _load(client, server.process, options.gigabytes * ROWS_PER_GIGABYTE)
-            figures[name] |= _hit_rates(client, server.process, rows)
-            figures[name] |= _read_and_update(client, server.process, rows)
-            figures[name]["Peak resident memory, MB"] = f"{server.process.peak_resident_bytes() / 2**20:,.0f}"
-        shutil.rmtree(folder / name)
     return (
         f"{options.gigabytes} GB in rows of 1 KB, 1 GB of memory or heap, `hbase.wal.hsync=true`.\n\n"
-        + report.listing(figures)
+        + report.listing(try_each(options, folder, _measure_all))
     )
+
+
+def _measure_all(trial: Trial) -> dict[str, str]:
+    with trial.on_server("hbase.wal.hsync=true") as (server, client):
+        rows, figures = _load(client, server.process, trial.options.gigabytes * ROWS_PER_GIGABYTE)
+        figures |= _hit_rates(client, server.process, rows)
+        figures |= _read_and_update(client, server.process, rows)
+        return figures | {"Peak resident memory, MB": f"{server.process.peak_resident_bytes() / 2**20:,.0f}"}
 
 
 def _load(client: YcsbClient, server: Process, wanted_rows: int) -> tuple[int, dict[str, str]]:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from harness import ROOT
+from harness import PEER, ROOT
 from harness.java import compile_java
 from harness.process import spawn
-from harness.servers import PEER, serve
+from harness.servers import serve
 
 from soaks.options import Options
 

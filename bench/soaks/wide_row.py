@@ -27,8 +27,5 @@ def run(options: Options, folder: Path) -> str:
         "PEER_JAVA_OPTS": " ".join(f"-D{key}={value}" for key, value in properties.items()),
     }
     with spawn("WideRowTest", [str(ROOT / "tests/java/run"), "WideRowTest"], folder / "log", environment) as test:
-        try:
-            test.relay()
-        finally:
-            test.terminate()  # Unlike a kill, this lets it end its server.
+        test.relay_and_terminate()
     return f"A row of {options.cells:,} cells is scanned in bounded memory, and a get of it is refused."

@@ -39,6 +39,7 @@ public final class Driver {
   private final Connection connection;
   private final UserTable table;
   private final Storage storage;
+  private final Recovery recovery;
   private final int threads;
   private final ExecutorService pool;
 
@@ -46,6 +47,7 @@ public final class Driver {
     this.connection = connection;
     this.table = new UserTable(connection);
     this.storage = new Storage(connection);
+    this.recovery = new Recovery(connection);
     this.threads = threads;
     this.pool = Executors.newFixedThreadPool(threads);
   }
@@ -79,6 +81,8 @@ public final class Driver {
         return run(Feature.valueOf(words[1]), Integer.parseInt(words[2]), Double.parseDouble(words[3]));
       case "storage":
         return onStorage(words[1], List.of(words).subList(2, words.length));
+      case "recovery":
+        return words[1].equals("gather") ? recovery.gather() : recovery.time(words[2], Long.parseLong(words[3]));
       case "create":
         table.create();
         return "";
@@ -126,6 +130,8 @@ public final class Driver {
         return "";
       case "count":
         return storage.count();
+      case "count-rows":
+        return Long.toString(storage.countRows());
       default:
         throw new IllegalArgumentException("unknown command " + command);
     }

@@ -7,12 +7,14 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.RegionMetrics;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
@@ -29,7 +31,7 @@ import site.ycsb.Utils;
 final class Storage {
   static final int BATCH_ROWS = 100;
   static final int HOT_ONE_IN = 100;
-  private static final TableName NAME = TableName.valueOf("storage");
+  static final TableName NAME = TableName.valueOf("storage");
   private static final byte[][] FAMILIES = Bytes.toByteArrays(new String[] {"f", "quiet1", "quiet2"});
   private static final int CELLS = 4;
   private static final int VALUE_BYTES = 250;
@@ -96,10 +98,26 @@ final class Storage {
     }
   }
 
+  long countRows() throws IOException {
+    long rows = 0;
+    try (Table table = connection.getTable(NAME); ResultScanner scanner = table.getScanner(FAMILIES[0])) {
+      for (Result row : scanner) {
+        if (row.listCells().stream().filter(cell -> cell.getValueLength() == VALUE_BYTES).count() != CELLS) {
+          throw new IOException("a row is not whole: " + row);
+        }
+        rows++;
+      }
+    }
+    return rows;
+  }
+
   /** The numbers of open regions and of their files. */
   String count() throws IOException {
     try (Admin admin = connection.getAdmin()) {
-      List<RegionMetrics> regions = admin.getRegionMetrics(admin.getRegionServers().iterator().next(), NAME);
+      List<RegionMetrics> regions = new ArrayList<>();
+      for (ServerName server : admin.getRegionServers()) {
+        regions.addAll(admin.getRegionMetrics(server, NAME));
+      }
       return regions.size() + " " + regions.stream().mapToInt(RegionMetrics::getStoreFileCount).sum();
     }
   }

@@ -63,13 +63,14 @@ final class UserTable {
   /** Region by region, since HBase's procedure for a whole table may never end if it meets a flush under way. */
   static void flush(Connection connection, TableName table) throws IOException, InterruptedException {
     try (Admin admin = connection.getAdmin()) {
-      ServerName server = admin.getRegionServers().iterator().next();
       for (RegionInfo region : admin.getRegions(table)) {
         admin.flushRegion(region.getRegionName());
       }
-      while (admin.getRegionMetrics(server, table).stream().anyMatch(region -> region.getMemStoreSize().get() > 0)) {
-        Thread.sleep(FLUSH_POLL_MILLIS);
-        admin.flushRegionServer(server);
+      for (ServerName server : admin.getRegionServers()) {
+        while (admin.getRegionMetrics(server, table).stream().anyMatch(region -> region.getMemStoreSize().get() > 0)) {
+          Thread.sleep(FLUSH_POLL_MILLIS);
+          admin.flushRegionServer(server);
+        }
       }
     }
   }
