@@ -1,12 +1,13 @@
 # Each target installs the Debian or Ubuntu packages that it needs and that are missing.
 
 DATA ?= data
+CLUSTER_DATA ?= cluster-data
 PORT_OFFSET ?= 0
 
 BUILD := build/release
 INSTALL := scripts/install-packages
 
-.PHONY: build run test lint format bench soak clean help
+.PHONY: build run cluster test lint format bench soak clean help
 .NOTPARALLEL:
 
 build: ## Build build/release/kasatka
@@ -16,6 +17,10 @@ build: ## Build build/release/kasatka
 
 run: build ## Serve the folder DATA (default: data) and, on a terminal, open the shell; PORT_OFFSET=N moves the ports
 	@exec scripts/serve-with-shell $(BUILD)/kasatka "$(DATA)" build/serve.log "$(PORT_OFFSET)"
+
+cluster: build ## Run ZooKeeper, HDFS, two masters and three region servers on the folder CLUSTER_DATA (default: cluster-data)
+	@$(INSTALL) peer
+	@exec scripts/cluster "$(CLUSTER_DATA)" --port-offset "$(PORT_OFFSET)"
 
 test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBase's own, and a comparison with HBase
 	@$(INSTALL) build unit e2e peer
@@ -41,7 +46,7 @@ bench: ## Measure Kasatka beside HBase; ONLY=NAME picks one benchmark
 	@$(MAKE) --no-print-directory build
 	ONLY="$(ONLY)" bench/run
 
-soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row)
+soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row, cluster)
 	@$(INSTALL) build peer
 	@$(MAKE) --no-print-directory build
 	ONLY="$(ONLY)" bench/soak
