@@ -2,9 +2,10 @@
 
 from harness.main import Part
 
-from soaks import differential, wide_row
+from soaks import cluster, differential, wide_row
 
 PARTS = [
     Part("differential", differential.disk_bytes, differential.run),
     Part("wide-row", wide_row.disk_bytes, wide_row.run),
+    Part("cluster", cluster.disk_bytes, cluster.run),
 ]

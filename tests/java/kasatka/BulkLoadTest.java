@@ -22,16 +22,12 @@ import kasatka.support.Await;
 import kasatka.support.Cells;
 import kasatka.support.Rpc;
 import kasatka.support.Server;
+import kasatka.support.StoreFile;
 import org.apache.commons.io.FileUtils;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
-import org.apache.hadoop.hbase.io.hfile.HFile;
-import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
 import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.hbase.shaded.protobuf.RequestConverter;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.ClientService;
@@ -141,15 +137,7 @@ public class BulkLoadTest {
   /** Writes a file, named after the value, in which each row has the cell q@1. */
   private Path write(String family, String value, String... rows) throws IOException {
     Path file = input.getRoot().toPath().resolve(family).resolve(value);
-    Configuration conf = SERVER.configuration();
-    try (HFile.Writer writer = HFile.getWriterFactoryNoCache(conf)
-        .withPath(FileSystem.getLocal(conf).getRawFileSystem(), hadoopPath(file))
-        .withFileContext(new HFileContextBuilder().withBlockSize(1024).build())
-        .create()) {
-      for (String row : rows) {
-        writer.append(new KeyValue(bytes(row), bytes(family), bytes("q"), 1, bytes(value)));
-      }
-    }
+    StoreFile.write(file.toUri(), family, value, rows);
     return file;
   }
 

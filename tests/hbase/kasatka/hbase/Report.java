@@ -72,6 +72,6 @@ final class Report extends RunListener {
 
   private static String explain(Failure failure) {
     return failure.getTrace().lines().filter(line -> !line.matches(FRAMEWORK_FRAME))
-        .collect(Collectors.joining("\n", "", "\n")) + Cluster.epitaph();
+        .collect(Collectors.joining("\n", "", "\n")) + Cluster.TARGET.epitaph();
   }
 }

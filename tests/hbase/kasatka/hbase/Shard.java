@@ -57,7 +57,7 @@ public final class Shard {
     } catch (ClassNotFoundException | LinkageError e) {
       report.classFailed(e);
     }
-    Cluster.discard();
+    Cluster.TARGET.discard();
     EnvironmentEdgeManager.reset(); // Some classes replace the client's clock for good.
     report.finish(Path.of("verdicts"));
   }

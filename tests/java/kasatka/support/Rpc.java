@@ -5,16 +5,18 @@ import java.util.List;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ClusterConnection;
+import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.ipc.HBaseRpcController;
 import org.apache.hadoop.hbase.ipc.HBaseRpcControllerImpl;
 import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.hbase.shaded.protobuf.ResponseConverter;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.ClientService;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.GetResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.ScanResponse;
 import org.apache.hbase.thirdparty.com.google.protobuf.ServiceException;
 
-/** Single calls to a table's first region, without the client's checks and retries. */
+/** Single calls to one region on one server, without the client's checks and retries. */
 public final class Rpc {
   /** A method of the service. */
   public interface Method<Q, R> {
@@ -25,10 +27,14 @@ public final class Rpc {
   private final ClientService.BlockingInterface service;
   private HBaseRpcController lastCall;
 
+  /** To the table's first region. */
   public Rpc(Server server, TableName table) throws IOException {
-    HRegionLocation location = server.locate(table);
+    this(server.connection(), server.locate(table));
+  }
+
+  public Rpc(Connection connection, HRegionLocation location) throws IOException {
     regionName = location.getRegion().getRegionName();
-    service = ((ClusterConnection) server.connection()).getClient(location.getServerName());
+    service = ((ClusterConnection) connection).getClient(location.getServerName());
   }
 
   public byte[] regionName() {
@@ -46,6 +52,11 @@ public final class Rpc {
   }
 
   /** The reply must be the latest, since its cells came beside it. */
+  public Result resultOf(GetResponse reply) throws IOException {
+    return ProtobufUtil.toResult(reply.getResult(), lastCall.cellScanner());
+  }
+
+  /** The same. */
   public List<Result> resultsOf(ScanResponse reply) throws IOException {
     return List.of(ResponseConverter.getResults(lastCall.cellScanner(), reply));
   }

@@ -95,6 +95,10 @@ public final class ServerProcess implements AutoCloseable {
   }
 
   public String logTail() {
+    return tailOf(log);
+  }
+
+  public static String tailOf(Path log) {
     try {
       List<String> lines = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
       return String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_TAIL_LINES), lines.size()));

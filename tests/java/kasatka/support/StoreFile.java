@@ -1,9 +1,11 @@
 package kasatka.support;
 
+import static kasatka.support.Cells.bytes;
 import static kasatka.support.Cells.render;
 
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,13 +13,16 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.fs.HFileSystem;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.io.hfile.HFileBlock;
+import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
 import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.apache.hadoop.hbase.regionserver.HStoreFile;
@@ -32,12 +37,32 @@ public final class StoreFile implements AutoCloseable {
   private final Configuration conf = HBaseConfiguration.create();
 
   public StoreFile(Path file) throws IOException {
+    this(file.toUri());
+  }
+
+  public StoreFile(URI file) throws IOException {
+    FileSystem.setDefaultUri(conf, file.resolve("/"));
     FileSystem fileSystem = new HFileSystem(conf, true);
-    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file.toUri());
+    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file);
     hfile = HFile.createReader(fileSystem, path, CacheConfig.DISABLED, true, conf);
     StoreFileInfo info = StoreFileInfo.createStoreFileInfoForHFile(conf, fileSystem, path, true);
     store = new HStoreFile(info, BloomType.ROW, CacheConfig.DISABLED);
     store.initReader();
+  }
+
+  /** Has HBase's writer make a file to bulk load, in which each row has the cell q@1. */
+  public static void write(URI file, String family, String value, String... rows) throws IOException {
+    Configuration conf = HBaseConfiguration.create();
+    FileSystem fileSystem = FileSystem.get(file, conf);
+    try (HFile.Writer writer = HFile.getWriterFactoryNoCache(conf)
+        .withPath(fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem,
+            new org.apache.hadoop.fs.Path(file))
+        .withFileContext(new HFileContextBuilder().withBlockSize(1024).build())
+        .create()) {
+      for (String row : rows) {
+        writer.append(new KeyValue(bytes(row), bytes(family), bytes("q"), 1, bytes(value)));
+      }
+    }
   }
 
   public HFile.Reader hfile() {
