@@ -28,7 +28,9 @@ Users UsersOf(const Descriptor& file) {
 
 void GradualFree::Add(Descriptor file) {
   struct stat info{};
-  if (fstat(file.get(), &info) != 0 || info.st_nlink > 0 || info.st_size <= kPieceBytes || UsersOf(file) == Users::kUnknown) return;
+  if (fstat(file.get(), &info) != 0 || info.st_nlink > 0 || info.st_size <= kPieceBytes ||
+      UsersOf(file) == Users::kUnknown)
+    return;
   const MutexLock lock(mu_);
   if (files_.empty()) executor_.PostAfter(kBetweenPieces, [this] { FreeOnePiece(); });
   files_.push_back({std::move(file), info.st_size});

@@ -12,7 +12,6 @@ namespace {
 // The pace grows by this factor up to a backlog of 1, and has no limit from there. With a steeper curve compactions
 // come in bursts, which starve writers.
 constexpr double kPaceGrowth = 10;
-constexpr Milliseconds kQuietAfter{1000};  // Longer than the pause of a client that retries.
 constexpr Milliseconds kClaimedFilesWait{1000};
 constexpr Milliseconds kLongestPause{100};  // So that closing a region never waits long.
 
@@ -104,10 +103,11 @@ void Compactor::Run(Job& job) {
   HostedRegion& hosted = *job.hosted;
   const auto pace = [&](uint64_t bytes) {
     const Instant now = runtime_.clock.Now();
-    if (has_requests_.exchange(false)) last_request_seen_ = now;
+    const RequestRate::State requests = requests_.Look(now);
     const double backlog = hosted.file_backlog;
-    if (backlog < 1 && now - last_request_seen_.load() < kQuietAfter) {
-      const double rate = static_cast<double>(settings_.compaction_bytes_per_second) * std::pow(kPaceGrowth, backlog);
+    if (backlog < 1 && requests != RequestRate::State::kNone) {
+      const double haste = requests == RequestRate::State::kDipping ? 1 : std::pow(kPaceGrowth, backlog);
+      const double rate = static_cast<double>(settings_.compaction_bytes_per_second) * haste;
       read_limit_.Charge(now, static_cast<double>(bytes), rate, kLongestPause);
       runtime_.clock.Sleep(std::min(read_limit_.Owed(now), kLongestPause));
     }

@@ -6,6 +6,7 @@
 
 #include "base/mutex.h"
 #include "regionserver/hosted_region.h"
+#include "regionserver/request_rate.h"
 #include "regionserver/runtime.h"
 
 namespace kasatka {
@@ -31,9 +32,7 @@ class Compactor {
   bool IsAutomatic(const HostedRegion& hosted) const { return automatic_ && hosted.region->table().compaction_enabled; }
   bool SwitchAutomatic(bool on) { return automatic_.exchange(on); }
 
-  void NoteRequest() {
-    if (!has_requests_.load(std::memory_order_relaxed)) has_requests_.store(true, std::memory_order_relaxed);
-  }
+  void NoteRequest() { requests_.Note(); }
 
   // Files that a job waited for may have been let go.
   void Wake();
@@ -59,8 +58,7 @@ class Compactor {
   const Settings& settings_;
   const AfterWork after_compaction_;
   std::atomic<bool> automatic_ = true;
-  std::atomic<bool> has_requests_ = false;
-  std::atomic<Instant> last_request_seen_{};
+  RequestRate requests_;
   RateLimit read_limit_;  // Of all compactions together.
 
   Mutex mu_;                                                          // Taken before a region's claims.

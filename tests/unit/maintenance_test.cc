@@ -248,6 +248,27 @@ TEST_F(MaintenanceTest, NewFilesAreCompactedBesideALongCompaction) {
   EXPECT_THAT(Scan(), ElementsAre("a f:q@1=new", "b f:q@1=new", "c f:q@1=new"));
 }
 
+TEST(RequestRateTest, TellsADipFromALowerSteadyRateAndFromNone) {
+  using enum RequestRate::State;
+  FakeClock clock;
+  RequestRate rate;
+  const auto after = [&](int tenths, int rows_in_each) {
+    RequestRate::State state = kNone;
+    for (int tenth = 0; tenth < tenths; ++tenth) {
+      for (int row = 0; row < rows_in_each; ++row) rate.Note();
+      clock.Advance(Milliseconds(100));
+      state = rate.Look(clock.Now());
+    }
+    return state;
+  };
+  EXPECT_EQ(after(300, 1000), kSteady);
+  EXPECT_EQ(after(3, 0), kDipping);
+  EXPECT_EQ(after(10, 1000), kSteady);
+  EXPECT_EQ(after(10, 500), kDipping);
+  EXPECT_EQ(after(300, 500), kSteady);
+  EXPECT_EQ(after(11, 0), kNone);
+}
+
 TEST_F(MaintenanceTest, WritersSlowByDegreesAndFailOnlyWhenFlushesDo) {
   settings.flush_bytes = kGiB;
   Start();
