@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,7 +12,8 @@
 
 namespace kasatka {
 
-// Safe for any number of threads. Stays readable after its file is renamed or removed.
+// Safe for any number of threads. Stays readable after its file is renamed. After a removal it does so on a local disk,
+// but on HDFS only for a few seconds.
 class ReadableFile {
  public:
   virtual ~ReadableFile() = default;
@@ -22,6 +24,9 @@ class ReadableFile {
 
   // Fills all of `into`, or fails. If blocking is forbidden, only from the operating system's cache.
   virtual Status Read(uint64_t offset, std::span<char> into, Blocking blocking) const = 0;
+
+  // How much of the file each DataNode's host has. Empty for a local disk. Never waits.
+  virtual std::map<std::string, uint64_t> BytesByHost() const { return {}; }
 };
 
 // For one thread at a time.
@@ -29,9 +34,23 @@ class WritableFile {
  public:
   virtual ~WritableFile() = default;
 
-  // On return the bytes outlive this process, but not yet a power cut.
   virtual Status Append(std::string_view bytes) = 0;
+
+  // The last call, before which the file may not be readable, and the only one that may follow a failure. If it
+  // succeeds, so has every Append that said so, durably.
+  virtual Status Finish() = 0;
+};
+
+// When its Append returns, the bytes outlive this process, but not yet a power cut.
+class LogFile : public WritableFile {
+ public:
   virtual Status Sync() = 0;
+
+  // Across a network, in one round trip.
+  virtual Status AppendAndSync(std::string_view bytes) {
+    RETURN_IF_ERROR(Append(bytes));
+    return Sync();
+  }
 };
 
 // A tree of files under one root, to which all paths are relative. Safe for any number of threads.
@@ -45,9 +64,19 @@ class FileSystem {
   virtual StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) = 0;
   // Empties a file that exists.
   virtual StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) = 0;
-  // For many small syncs, which are far cheaper over space that is already written. So it writes over a file that
-  // exists, and old bytes or zeros may follow what has been appended.
-  virtual StatusOr<std::unique_ptr<WritableFile>> CreateLog(const std::string& path) = 0;
+  // For many small syncs. Old bytes or zeros may follow what has been appended.
+  virtual StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) = 0;
+
+  // Whether CreateLog writes over a file that exists, since syncs are far cheaper over space that is already written.
+  virtual bool ReusesLogs() const { return true; }
+  // Whether a log's Append touches only the operating system's cache, so that an event loop may call it.
+  virtual bool CachesAppends() const { return true; }
+
+  // On return the file's bytes are durable and final, whatever its writer does later. Repeatable, also after
+  // kUnavailable, which may only mean that it takes longer. `scratch` is a free path in the caller's staging directory.
+  virtual Status RevokeWriter(const std::string& path, const std::string& scratch) = 0;
+  // Starts what RevokeWriter would wait for, so that several files share the wait. True if this one is known to be open.
+  virtual StatusOr<bool> StartRevokingWriter(const std::string& /*path*/) { return false; }
 
   // Succeeds if it exists.
   virtual Status MakeDirectory(const std::string& path) = 0;
@@ -65,7 +94,8 @@ class FileSystem {
   virtual Status Import(const std::string& uri, const std::string& to, bool must_copy) = 0;
   virtual Status RemoveImported(const std::string& uri) = 0;
 
-  // Makes a directory's names durable, or the bytes that a dead writer left in a file.
+  // Makes a directory's names durable, or the bytes that a dead writer left in a file. On HDFS, where names are
+  // durable at once, it does nothing.
   virtual Status Sync(const std::string& path) = 0;
 };
 

@@ -1,6 +1,40 @@
 #include "fs/files.h"
 
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/checksum.h"
+#include "base/settings.h"
+
 namespace kasatka {
+namespace {
+
+constexpr uint64_t kPieceBytes = kMiB;
+constexpr int kMaxCopies = 10;
+
+Status ReadByPieces(const ReadableFile& file, const std::function<Status(std::string_view)>& take) {
+  std::string piece;
+  for (uint64_t offset = 0; offset < file.size(); offset += piece.size()) {
+    piece.resize(std::min(kPieceBytes, file.size() - offset));
+    RETURN_IF_ERROR(file.Read(offset, piece, Blocking::kAllowed));
+    RETURN_IF_ERROR(take(piece));
+  }
+  return {};
+}
+
+StatusOr<uint32_t> ChecksumOf(FileSystem& fs, const std::string& path) {
+  ASSIGN_OR_RETURN(const auto file, fs.Open(path));
+  uint32_t checksum = 0;
+  RETURN_IF_ERROR(ReadByPieces(*file, [&](std::string_view piece) {
+    checksum = Crc32c(piece, checksum);
+    return Status();
+  }));
+  return checksum;
+}
+
+}  // namespace
 
 StatusOr<std::string> ReadFile(FileSystem& fs, const std::string& path) {
   ASSIGN_OR_RETURN(const auto file, fs.Open(path));
@@ -18,7 +52,26 @@ StatusOr<std::vector<std::string>> ListIfExists(FileSystem& fs, const std::strin
 Status WriteFile(FileSystem& fs, const std::string& path, std::string_view bytes) {
   ASSIGN_OR_RETURN(const auto file, fs.Create(path));
   RETURN_IF_ERROR(file->Append(bytes));
-  return file->Sync();
+  return file->Finish();
+}
+
+Status CopyFile(const ReadableFile& from, FileSystem& fs, const std::string& to) {
+  ASSIGN_OR_RETURN(const auto file, fs.Create(to));
+  RETURN_IF_ERROR(ReadByPieces(from, [&](std::string_view piece) { return file->Append(piece); }));
+  return file->Finish();
+}
+
+// A writer that overtakes the copying would leave a hole in the copy, which would later look like damage.
+Status ReplaceWithCopy(FileSystem& fs, const std::string& path, const std::string& scratch) {
+  const absl::Cleanup remove_if_left = [&] { std::ignore = fs.Remove(scratch); };
+  for (int copies = 0; copies < kMaxCopies; ++copies) {
+    ASSIGN_OR_RETURN(const auto file, fs.Open(path));
+    RETURN_IF_ERROR(CopyFile(*file, fs, scratch));
+    ASSIGN_OR_RETURN(const uint32_t copied, ChecksumOf(fs, scratch));
+    ASSIGN_OR_RETURN(const uint32_t original, ChecksumOf(fs, path));
+    if (copied == original) return CommitRename(fs, scratch, path);
+  }
+  return Error(Code::kUnavailable, "{} is still being written", path);
 }
 
 Status MakeDirectories(FileSystem& fs, const std::string& path) {

@@ -16,6 +16,12 @@ StatusOr<std::vector<std::string>> ListIfExists(FileSystem& fs, const std::strin
 // Syncs the bytes, but not the name.
 Status WriteFile(FileSystem& fs, const std::string& path, std::string_view bytes);
 
+// Likewise.
+Status CopyFile(const ReadableFile& from, FileSystem& fs, const std::string& to);
+
+// RevokeWriter for a disk with no leases: the writer is left with a file that has no name.
+Status ReplaceWithCopy(FileSystem& fs, const std::string& path, const std::string& scratch);
+
 // Each of these is durable on return.
 Status MakeDirectories(FileSystem& fs, const std::string& path);
 Status CommitRename(FileSystem& fs, const std::string& from, const std::string& to);

@@ -60,16 +60,19 @@ class LocalReadableFile final : public ReadableFile {
   const uint64_t size_;
 };
 
-class LocalWritableFile : public WritableFile {
+class LocalWritableFile : public LogFile {
  public:
   LocalWritableFile(std::string path, Descriptor file) : path_(std::move(path)), file_(std::move(file)) {}
 
   Status Append(std::string_view bytes) override { return AppendPadded(bytes, 0); }
 
-  Status Sync() override {
-    if (fdatasync(file_.get()) != 0) return SystemError("sync", path_);
+  Status Sync() override { return Finish(); }
+
+  // What a failed sync leaves on the disk is unknown, and a second one would report success.
+  Status Finish() final {
+    if (synced_.ok() && fdatasync(file_.get()) != 0) synced_ = SystemError("sync", path_);
     sent_ = length_;
-    return {};
+    return synced_;
   }
 
  protected:
@@ -105,6 +108,7 @@ class LocalWritableFile : public WritableFile {
   const Descriptor file_;
   uint64_t length_ = 0;
   uint64_t sent_ = 0;
+  Status synced_;
 };
 
 class LocalLogFile final : public LocalWritableFile {
@@ -118,8 +122,8 @@ class LocalLogFile final : public LocalWritableFile {
   }
 
   Status Sync() override {
-    if (length() > prewritten_ && length() - synced_ < kLargeSyncBytes) Prewrite();
-    synced_ = length();
+    if (length() > prewritten_ && length() - synced_length_ < kLargeSyncBytes) Prewrite();
+    synced_length_ = length();
     return LocalWritableFile::Sync();
   }
 
@@ -135,7 +139,7 @@ class LocalLogFile final : public LocalWritableFile {
   }
 
   uint64_t prewritten_;
-  uint64_t synced_ = 0;
+  uint64_t synced_length_ = 0;
 };
 
 }  // namespace
@@ -166,7 +170,7 @@ StatusOr<std::unique_ptr<WritableFile>> CreateLocalFile(const std::string& path)
   return std::make_unique<LocalWritableFile>(path, std::move(file));
 }
 
-StatusOr<std::unique_ptr<WritableFile>> CreateLocalLog(const std::string& path) {
+StatusOr<std::unique_ptr<LogFile>> CreateLocalLog(const std::string& path) {
   ASSIGN_OR_RETURN(Descriptor file, Descriptor::Open(path, O_WRONLY | O_CREAT));
   ASSIGN_OR_RETURN(const uint64_t size, SizeOf(file, path));
   return std::make_unique<LocalLogFile>(path, std::move(file), size);

@@ -30,7 +30,7 @@ class Descriptor {
 // As FileSystem's Open, Create, CreateLog and Sync.
 StatusOr<std::unique_ptr<ReadableFile>> OpenLocalFile(const std::string& path);
 StatusOr<std::unique_ptr<WritableFile>> CreateLocalFile(const std::string& path);
-StatusOr<std::unique_ptr<WritableFile>> CreateLocalLog(const std::string& path);
+StatusOr<std::unique_ptr<LogFile>> CreateLocalLog(const std::string& path);
 Status SyncLocalPath(const std::string& path);
 
 }  // namespace kasatka

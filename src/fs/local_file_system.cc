@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 
 #include "base/bytes.h"
+#include "fs/files.h"
 #include "fs/gradual_free.h"
 #include "fs/local_file.h"
 
@@ -17,15 +19,20 @@ namespace {
 
 class LocalFileSystem final : public FileSystem {
  public:
-  LocalFileSystem(std::string root, Descriptor lock, Executor& freer)
+  LocalFileSystem(std::string root, std::optional<Descriptor> lock, Executor& freer)
       : root_(std::move(root)), lock_(std::move(lock)), gradual_free_(freer) {}
 
   StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) override { return OpenLocalFile(Full(path)); }
   StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) override {
     return CreateLocalFile(Full(path));
   }
-  StatusOr<std::unique_ptr<WritableFile>> CreateLog(const std::string& path) override {
+  StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) override {
     return CreateLocalLog(Full(path));
+  }
+
+  // The lock shows that the writer is gone.
+  Status RevokeWriter(const std::string& path, const std::string& scratch) override {
+    return lock_ ? Sync(path) : ReplaceWithCopy(*this, path, scratch);
   }
 
   Status MakeDirectory(const std::string& path) override {
@@ -109,7 +116,7 @@ class LocalFileSystem final : public FileSystem {
   std::string Full(const std::string& path) const { return path.empty() ? root_ : JoinPath(root_, path); }
 
   const std::string root_;
-  const Descriptor lock_;
+  const std::optional<Descriptor> lock_;
   GradualFree gradual_free_;
 };
 
@@ -120,9 +127,7 @@ Status MakeDurably(const std::filesystem::path& directory) {
   return SyncLocalPath(directory.parent_path());
 }
 
-}  // namespace
-
-StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root, Executor& freer) {
+StatusOr<Descriptor> OpenRoot(const std::string& root) {
   std::error_code error;
   const std::filesystem::path absolute = std::filesystem::absolute(root, error);
   if (error) return SystemError("use the data directory", root, error.value());
@@ -130,6 +135,18 @@ StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root
 
   ASSIGN_OR_RETURN(Descriptor directory, Descriptor::Open(root, O_RDONLY | O_DIRECTORY));
   if (access(root.c_str(), W_OK | X_OK) != 0) return SystemError("write to the data directory", root);
+  return directory;
+}
+
+}  // namespace
+
+StatusOr<std::unique_ptr<FileSystem>> ShareLocalDirectory(const std::string& root, Executor& freer) {
+  RETURN_IF_ERROR(OpenRoot(root).status());
+  return std::make_unique<LocalFileSystem>(root, std::nullopt, freer);
+}
+
+StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root, Executor& freer) {
+  ASSIGN_OR_RETURN(Descriptor directory, OpenRoot(root));
   if (flock(directory.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) return SystemError("lock", root);
     return Error(Code::kIoError, "the data directory {} is locked: another Kasatka server is using it", root);

@@ -22,7 +22,7 @@ struct MemFileSystem::Disk {
   bool cold GUARDED_BY(mu) = false;
 };
 
-class MemFileSystem::File final : public ReadableFile, public WritableFile {
+class MemFileSystem::File final : public ReadableFile, public LogFile {
  public:
   // Needs the disk's mutex.
   File(std::shared_ptr<Disk> disk, MemTree::NodePtr node)
@@ -52,11 +52,14 @@ class MemFileSystem::File final : public ReadableFile, public WritableFile {
   }
 
   Status Sync() override {
-    RETURN_IF_ERROR(Ask(FileCall::kSyncFile));
+    if (synced_.ok()) synced_ = Ask(FileCall::kSyncFile);
+    RETURN_IF_ERROR(synced_);
     const MutexLock lock(disk_->mu);
     node_->bytes.Sync();
     return {};
   }
+
+  Status Finish() override { return Sync(); }
 
  private:
   Status Ask(FileCall call) const { return disk_->Ask(call, CurrentPath()); }
@@ -71,6 +74,7 @@ class MemFileSystem::File final : public ReadableFile, public WritableFile {
   const std::string name_;
   const uint64_t size_;
   size_t appended_ = 0;
+  Status synced_;
 };
 
 MemFileSystem::MemFileSystem() : disk_(std::make_shared<Disk>()) {}
@@ -103,20 +107,25 @@ StatusOr<std::unique_ptr<ReadableFile>> MemFileSystem::Open(const std::string& p
 }
 
 StatusOr<std::unique_ptr<WritableFile>> MemFileSystem::Create(const std::string& path) {
-  return OpenToWrite(path, /*is_log=*/false);
+  ASSIGN_OR_RETURN(auto file, OpenToWrite(path, /*is_log=*/false));
+  return file;
 }
 
-StatusOr<std::unique_ptr<WritableFile>> MemFileSystem::CreateLog(const std::string& path) {
+StatusOr<std::unique_ptr<LogFile>> MemFileSystem::CreateLog(const std::string& path) {
   return OpenToWrite(path, /*is_log=*/true);
 }
 
-StatusOr<std::unique_ptr<WritableFile>> MemFileSystem::OpenToWrite(const std::string& path, bool is_log) {
+StatusOr<std::unique_ptr<LogFile>> MemFileSystem::OpenToWrite(const std::string& path, bool is_log) {
   RETURN_IF_ERROR(disk_->Ask(FileCall::kCreate, path));
   const MutexLock lock(disk_->mu);
   ASSIGN_OR_RETURN(MemTree::NodePtr node, disk_->tree.FindOrAdd(path, /*is_directory=*/false));
   if (node->is_directory) return Error(Code::kIoError, "{} is a directory", path);
   node->bytes.StartWriting(is_log);
   return std::make_unique<File>(disk_, std::move(node));
+}
+
+Status MemFileSystem::RevokeWriter(const std::string& path, const std::string& scratch) {
+  return ReplaceWithCopy(*this, path, scratch);
 }
 
 Status MemFileSystem::MakeDirectory(const std::string& path) {

@@ -20,7 +20,7 @@ enum class FileCall : uint8_t {
   kSyncPath,  // FileSystem::Sync.
   kRead,
   kAppend,
-  kSyncFile,  // WritableFile::Sync.
+  kSyncFile,  // An open file's Sync or Finish.
 };
 
 // A disk in memory, for tests. It keeps only the promises of FileSystem, so it can forget all that was not synced.
@@ -49,7 +49,8 @@ class MemFileSystem final : public FileSystem {
 
   StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) override;
   StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) override;
-  StatusOr<std::unique_ptr<WritableFile>> CreateLog(const std::string& path) override;
+  StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) override;
+  Status RevokeWriter(const std::string& path, const std::string& scratch) override;
   Status MakeDirectory(const std::string& path) override;
   StatusOr<std::vector<std::string>> List(const std::string& path) override;
   Status Rename(const std::string& from, const std::string& to) override;
@@ -65,7 +66,7 @@ class MemFileSystem final : public FileSystem {
   struct Disk;
   class File;
 
-  StatusOr<std::unique_ptr<WritableFile>> OpenToWrite(const std::string& path, bool is_log);
+  StatusOr<std::unique_ptr<LogFile>> OpenToWrite(const std::string& path, bool is_log);
 
   std::shared_ptr<Disk> disk_;
 };

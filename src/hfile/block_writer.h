@@ -42,7 +42,7 @@ class BlockWriter {
 
   Status Finish() {
     RETURN_IF_ERROR(Write());
-    return file_->Sync();
+    return file_->Finish();
   }
 
  private:

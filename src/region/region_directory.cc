@@ -26,7 +26,7 @@ Status WriteLinks(FileSystem& fs, const std::string& folder, const Manifest::Sto
     if (file.half) RETURN_IF_ERROR(links.back()->Append(WithMagic(ToReference(*file.half))));
   }
   // Last, so that they share one commit of the disk's journal. A region that is being split is away meanwhile.
-  for (const auto& link : links) RETURN_IF_ERROR(link->Sync());
+  for (const auto& link : links) RETURN_IF_ERROR(link->Finish());
   return fs.Sync(folder);
 }
 

@@ -54,7 +54,7 @@ void Log::Kick() {
   {
     const MutexLock lock(mu_);
     if (state_ != State::kIdle || open_.empty()) return;
-    if (!open_.needs_sync && (open_.frame.empty() || segments_.HasRoom())) {
+    if (!open_.needs_sync && (open_.frame.empty() || segments_.WritesToCache())) {
       if (!WriteOneGroup() || open_.empty()) return;
     }
     state_ = State::kScheduled;
@@ -137,11 +137,12 @@ Status Log::Drain() {
 void Log::Close() {
   Group unwritten;
   Group waiting;
+  bool was_open = false;
   const Status closed = Error(Code::kUnavailable, "the server is stopping, and its log is closed");
   {
     const MutexLock lock(mu_);
     while (state_ == State::kWriting) progress_.Wait(mu_);
-    state_ = State::kClosed;
+    was_open = std::exchange(state_, State::kClosed) != State::kClosed;
     failure_ = closed;
     failing_.store(true, std::memory_order_relaxed);
     std::swap(unwritten, writing_);
@@ -149,6 +150,7 @@ void Log::Close() {
   }
   unwritten.Finish(closed);
   waiting.Finish(closed);
+  if (was_open) segments_.LeaveSegment();
 }
 
 }  // namespace kasatka

@@ -1,5 +1,8 @@
 #include "wal/replay.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "base/buffer.h"
 #include "base/byte_reader.h"
 #include "fs/files.h"
@@ -31,6 +34,21 @@ Status ApplyFrame(const Frame& frame, const std::function<Status(std::string_vie
 }
 
 }  // namespace
+
+// The writer adds only to the newest segment, but on HDFS one that it left after a failure may still be open.
+Status SealLog(FileSystem& fs, Staging& staging, const std::string& directory) {
+  ASSIGN_OR_RETURN(std::vector<std::string> names, ListIfExists(fs, directory));
+  std::ranges::reverse(names);
+  std::vector<std::string> open;
+  for (const std::string& name : names) {
+    if (!SegmentNumber(name)) continue;
+    std::string path = JoinPath(directory, name);
+    ASSIGN_OR_RETURN(const bool is_open, fs.StartRevokingWriter(path));
+    if (is_open || open.empty()) open.push_back(std::move(path));
+  }
+  for (const std::string& path : open) RETURN_IF_ERROR(fs.RevokeWriter(path, staging.NewPath()));
+  return {};
+}
 
 Status ReplayLog(FileSystem& fs, const std::string& directory, const std::function<Status(std::string_view)>& apply) {
   ASSIGN_OR_RETURN(const std::vector<std::string> names, ListIfExists(fs, directory));

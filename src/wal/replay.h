@@ -5,10 +5,15 @@
 #include <string_view>
 
 #include "fs/file_system.h"
+#include "fs/staging.h"
 
 namespace kasatka {
 
-// Hands `apply` each record of a dead server's log, in order. A record may come twice, if a write of it failed.
+// Makes a dead server's log final, whatever that server does if it was only paused. The directory must have been
+// renamed first. Repeatable, and to be repeated after kUnavailable.
+Status SealLog(FileSystem& fs, Staging& staging, const std::string& directory);
+
+// Hands `apply` each record of a sealed log, in order. A record may come twice, if a write of it failed.
 //
 // Damage past what was known to be durable is a torn tail, and ends that segment. Damage before that point, or a
 // missing segment, is an error that names the file and offset. Nothing is changed but that the files are synced, so

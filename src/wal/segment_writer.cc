@@ -13,37 +13,43 @@ constexpr size_t kMaxSpares = 4;
 Status SegmentWriter::Write(std::span<char> frame, bool sync) {
   if (!HasRoom()) RETURN_IF_ERROR(StartSegment());
   SealFrame(header_, length_, synced_length_, frame);
-  if (Status appended = file_->Append({frame.data(), frame.size()}); !appended.ok()) {
-    std::ignore = SyncOrAbandon(length_);  // If this works, there is nothing to copy to a disk that may be full.
-    file_.reset();
-    return appended;
+  const std::string_view bytes(frame.data(), frame.size());
+  if (Status written = sync ? file_->AppendAndSync(bytes) : file_->Append(bytes); !written.ok()) {
+    LeaveSegment();
+    return written;
   }
-  if (sync) return SyncOrAbandon(length_ + frame.size());
   length_ += frame.size();
+  if (sync) synced_length_ = length_;
   return {};
 }
 
 Status SegmentWriter::Sync() {
   if (ended_) return StartSegment();
-  if (file_ != nullptr) return SyncOrAbandon(length_);
+  if (file_ != nullptr) return SyncOrLeave();
   return next_file_ != nullptr || synced_length_ < length_ ? StartSegment() : Status();
 }
 
-Status SegmentWriter::SyncOrAbandon(uint64_t length) {
-  if (synced_length_ == length) return {};
+Status SegmentWriter::SyncOrLeave() {
+  if (synced_length_ == length_) return {};
   Status status = file_->Sync();
   if (status.ok()) {
-    synced_length_ = length_ = length;
+    synced_length_ = length_;
   } else {
-    file_.reset();
+    LeaveSegment();
   }
   return status;
 }
 
+// If finishing works, there is nothing to copy to a disk that may be full.
+void SegmentWriter::LeaveSegment() {
+  if (file_ != nullptr && file_->Finish().ok()) synced_length_ = length_;
+  file_.reset();
+}
+
 // No other segment is made until this one's name is durable, or a power cut could leave a gap.
 Status SegmentWriter::StartSegment() {
-  if (file_ != nullptr) RETURN_IF_ERROR(SyncOrAbandon(length_));
-  file_.reset();
+  if (file_ != nullptr) RETURN_IF_ERROR(SyncOrLeave());
+  LeaveSegment();
   if (next_file_ == nullptr) RETURN_IF_ERROR(MakeNextFile());
   RETURN_IF_ERROR(fs_.Sync(directory_));
   file_ = std::move(next_file_);
@@ -63,9 +69,8 @@ Status SegmentWriter::MakeNextFile() {
   }
 
   const std::string spare = TakeSpare();
-  ASSIGN_OR_RETURN(std::unique_ptr<WritableFile> file, fs_.CreateLog(spare));
-  RETURN_IF_ERROR(file->Append(bytes));
-  RETURN_IF_ERROR(file->Sync());
+  ASSIGN_OR_RETURN(std::unique_ptr<LogFile> file, fs_.CreateLog(spare));
+  RETURN_IF_ERROR(file->AppendAndSync(bytes));
   RETURN_IF_ERROR(fs_.Rename(spare, PathOf(header.number)));
   header_ = header;
   length_ = synced_length_ = bytes.size();
@@ -74,7 +79,7 @@ Status SegmentWriter::MakeNextFile() {
 }
 
 // The records that an abandoned segment took but never synced. A later sync vouches for them, so they are written
-// again. They come from the system's cache, since a copy of our own would slow each write.
+// again. They are read back, since a copy of our own would slow each write.
 StatusOr<std::string> SegmentWriter::ReadStrandedRecords() const {
   std::string records;
   if (synced_length_ == length_) return records;
@@ -102,21 +107,27 @@ std::string SegmentWriter::TakeSpare() {
 // One at a time and each durably, so that the segments which a power cut leaves have no gap.
 Status SegmentWriter::RetireBefore(uint64_t number) {
   const MutexLock retiring(retire_mu_);
-  for (; oldest_ < std::min(number, newest()); ++oldest_) {
-    const std::string spare = JoinPath(directory_, fmt::format("{}.spare", oldest_));
-    if (half_retired_ != spare) RETURN_IF_ERROR(fs_.Rename(PathOf(oldest_), spare));
-    half_retired_ = spare;
-    RETURN_IF_ERROR(fs_.Sync(directory_));
-    {
-      const MutexLock lock(spares_mu_);
-      if (spares_.size() < kMaxSpares) {
-        spares_.push_back(spare);
-        continue;
-      }
-    }
-    RETURN_IF_ERROR(fs_.Remove(spare));
-  }
+  for (; oldest_ < std::min(number, newest()); ++oldest_) RETURN_IF_ERROR(RetireOldest());
   return {};
+}
+
+Status SegmentWriter::RetireOldest() {
+  if (!fs_.ReusesLogs()) {
+    RETURN_IF_ERROR(fs_.Remove(PathOf(oldest_)));
+    return fs_.Sync(directory_);
+  }
+  const std::string spare = JoinPath(directory_, fmt::format("{}.spare", oldest_));
+  if (half_retired_ != spare) RETURN_IF_ERROR(fs_.Rename(PathOf(oldest_), spare));
+  half_retired_ = spare;
+  RETURN_IF_ERROR(fs_.Sync(directory_));
+  {
+    const MutexLock lock(spares_mu_);
+    if (spares_.size() < kMaxSpares) {
+      spares_.push_back(spare);
+      return {};
+    }
+  }
+  return fs_.Remove(spare);
 }
 
 }  // namespace kasatka

@@ -22,17 +22,19 @@ class SegmentWriter {
       : fs_(fs), random_(random), directory_(std::move(directory)), segment_bytes_(segment_bytes) {}
 
   // Whether a Write without a sync would touch only the operating system's cache.
-  bool HasRoom() const { return file_ != nullptr && length_ < segment_bytes_ && !ended_; }
+  bool WritesToCache() const { return HasRoom() && fs_.CachesAppends(); }
 
   // The next Write or Sync starts a new segment. Any thread may call it.
   void EndSegment() { ended_ = true; }
 
-  // `frame` begins with room for its header. After a failure nothing more goes to that segment: what a failed sync
-  // leaves on the disk is unknown, and a second sync would report success.
+  // `frame` begins with room for its header. After a failure nothing more goes to that segment.
   Status Write(std::span<char> frame, bool sync);
 
   // Makes all that was written durable.
   Status Sync();
+
+  // Finishes the newest segment if it can, which spares the next reader a recovery. A Write starts another.
+  void LeaveSegment();
 
   // No later frame goes to an earlier segment.
   uint64_t newest() const { return newest_.load(std::memory_order_relaxed); }
@@ -41,19 +43,21 @@ class SegmentWriter {
 
  private:
   std::string PathOf(uint64_t number) const { return JoinPath(directory_, SegmentName(number)); }
-  Status SyncOrAbandon(uint64_t length);
+  bool HasRoom() const { return file_ != nullptr && length_ < segment_bytes_ && !ended_; }
+  Status SyncOrLeave();
   Status StartSegment();
   Status MakeNextFile();
   StatusOr<std::string> ReadStrandedRecords() const;
   std::string TakeSpare();
+  Status RetireOldest() REQUIRES(retire_mu_);
 
   FileSystem& fs_;
   Random& random_;
   const std::string directory_;
   const uint64_t segment_bytes_;
 
-  std::unique_ptr<WritableFile> file_;
-  std::unique_ptr<WritableFile> next_file_;  // Named, but not yet durably.
+  std::unique_ptr<LogFile> file_;
+  std::unique_ptr<LogFile> next_file_;  // Named, but not yet durably.
   SegmentHeader header_;
   uint64_t length_ = 0;  // Up to the end of the last frame whose Write succeeded.
   uint64_t synced_length_ = 0;

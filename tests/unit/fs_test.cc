@@ -177,7 +177,7 @@ TEST(PowerLossTest, UnsyncedBytesAreCutShort) {
   const auto file = Must(disk.Create("f"));
   ASSERT_OK(disk.Sync(""));
   ASSERT_OK(file->Append("ab"));
-  ASSERT_OK(file->Sync());
+  ASSERT_OK(disk.Sync("f"));
   ASSERT_OK(file->Append("cd"));
   EXPECT_THAT(Outcomes(disk, {"f"}), ElementsAre("ab", "abc", "abcd"));
   ASSERT_OK(disk.Sync("f"));

@@ -95,6 +95,46 @@ TEST_F(ReplayTest, RefusedRecordNamesFileAndOffset) {
   EXPECT_ERROR(status, Code::kCorruption, fmt::format("{} at offset {}: no such edit", Path(1), FrameOffset(1)));
 }
 
+TEST_F(ReplayTest, SealedLogIgnoresItsWriterAndOnlyTheNewestSegmentIsCopied) {
+  Commit({full_, "a"});
+  Append("b", LogSync::kToSystem);
+  ASSERT_OK(disk.MakeDirectory("own"));
+  Staging staging(disk, random, "own");
+  Records replaced;
+  disk.SetHook([&](FileCall call, const std::string& path) {
+    if (call == FileCall::kRename) replaced.push_back(path);
+    return Status();
+  });
+  ASSERT_OK(SealLog(disk, staging, "wal"));
+  EXPECT_THAT(replaced, ElementsAre(Path(2)));
+
+  Commit({"late"});
+  MemFileSystem survivor = disk.AfterPowerLoss(0);
+  EXPECT_THAT(Must(Replayed(survivor)), ElementsAre(full_, "a", "b"));
+}
+
+TEST_F(ReplayTest, WriterThatOvertakesTheSealingLeavesNoHole) {
+  ASSERT_OK(WriteFile(disk, "wal/1.new", std::string(3 << 20, '\0')));  // To be written over, like a spare.
+  Log roomy(disk, writer, random, "wal", 4 << 20, [] {});
+  const auto commit = [&](const std::string& record) {
+    roomy.Append(record, LogSync::kToDisk, [](const Status& status) { EXPECT_OK(status); });
+    writer.RunAll();
+  };
+  commit("a");
+  ASSERT_OK(disk.MakeDirectory("own"));
+  Staging staging(disk, random, "own");
+  int reads = 0;
+  disk.SetHook([&](FileCall call, const std::string& /*path*/) {
+    if (call == FileCall::kRead && ++reads == 2) {
+      commit(std::string(2 << 20, 'b'));
+      commit("c");
+    }
+    return Status();
+  });
+  ASSERT_OK(SealLog(disk, staging, "wal"));
+  EXPECT_EQ(Must(Replayed(disk)).back(), "c");
+}
+
 TEST_F(ReplayTest, WhatWasReplayedIsDurable) {
   Commit({"a"});
   Append("b", LogSync::kToSystem);
