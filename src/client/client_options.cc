@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
-#include "client/address.h"
+#include "model/address.h"
 
 namespace kasatka::client {
 namespace {

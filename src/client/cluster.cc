@@ -2,6 +2,7 @@
 
 #include "client/messages.h"
 #include "client/meta_lookup.h"
+#include "net/socket.h"
 #include "proto/master.pb.h"
 
 namespace kasatka::client {

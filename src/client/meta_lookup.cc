@@ -1,7 +1,7 @@
 #include "client/meta_lookup.h"
 
-#include "client/address.h"
 #include "client/messages.h"
+#include "model/address.h"
 #include "proto/client.pb.h"
 
 namespace kasatka::client {

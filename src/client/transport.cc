@@ -1,15 +1,13 @@
 #include "client/transport.h"
 
-#include <pwd.h>
-#include <unistd.h>
-
 #include <array>
 #include <map>
 
 #include "base/byte_reader.h"
 #include "base/mutex.h"
+#include "base/user.h"
 #include "base/version.h"
-#include "client/socket.h"
+#include "net/socket.h"
 #include "proto/rpc.pb.h"
 #include "rpc/exceptions.h"
 #include "rpc/framing.h"
@@ -19,14 +17,6 @@ namespace {
 
 constexpr uint32_t kConnectionErrorCallId = UINT32_MAX;
 constexpr size_t kMaxIdleBufferBytes = 4 * kMiB;
-
-std::string UserName() {
-  std::array<char, 4096> storage;
-  passwd entry;
-  passwd* found = nullptr;
-  getpwuid_r(geteuid(), &entry, storage.data(), storage.size(), &found);
-  return found != nullptr ? found->pw_name : std::to_string(geteuid());
-}
 
 void AppendGreeting(std::string_view service, Buffer& out) {
   pb::ConnectionHeader header;
@@ -62,11 +52,12 @@ Status NotHBaseRpc() { return Error(Code::kBadConnection, "its answer is not HBa
 // To one service of one server, with one call at a time.
 class Connection {
  public:
-  explicit Connection(const ClientOptions& options) : options_(options), socket_(options) {}
+  explicit Connection(const ClientOptions& options) : options_(options), socket_(*options.clock, options.cancelled) {}
 
   Status Open(const ServerName& server, std::string_view service, Instant deadline) {
     AppendGreeting(service, buffer_);
-    return socket_.Connect(server, std::min(deadline, options_.clock->Now() + options_.connect_timeout));
+    return socket_.Connect(server.host, server.port,
+                           std::min(deadline, options_.clock->Now() + options_.connect_timeout));
   }
 
   // An error is the connection's, and ends it. What the server says of the call goes in `outcome`.
@@ -89,7 +80,7 @@ class Connection {
     if (!call.request_cells.empty()) header.mutable_cell_block_meta()->set_length(call.request_cells.size());
     AppendFrameHead(header, &call.request, call.request_cells.size(), buffer_);
     buffer_.Append(call.request_cells);
-    return socket_.Write(buffer_.view(), deadline);
+    return socket_.Write({buffer_.view()}, deadline);
   }
 
   Status ReadFrame(Instant deadline) {

@@ -17,11 +17,6 @@ inline constexpr std::string_view kMasterService = "MasterService";
 inline constexpr std::string_view kClientService = "ClientService";
 inline constexpr std::string_view kAdminService = "AdminService";
 
-// How often a waiting thread asks whether it is cancelled.
-inline constexpr Milliseconds kCancelPollInterval{50};
-
-inline Status Cancelled() { return Error(Code::kTimedOut, "cancelled"); }
-
 struct Call {
   std::string_view service;
   std::string_view method;

@@ -6,9 +6,9 @@
 #include "base/status.h"
 #include "model/server_name.h"
 
-namespace kasatka::client {
+namespace kasatka {
 
 // "host" or "host:port". An IPv6 address goes in brackets.
 StatusOr<ServerName> ParseAddress(std::string_view text, int64_t default_port);
 
-}  // namespace kasatka::client
+}  // namespace kasatka

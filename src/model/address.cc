@@ -1,11 +1,11 @@
-#include "client/address.h"
+#include "model/address.h"
 
 #include <absl/strings/ascii.h>
 
 #include "base/bytes.h"
 #include "base/text.h"
 
-namespace kasatka::client {
+namespace kasatka {
 
 StatusOr<ServerName> ParseAddress(std::string_view text, int64_t default_port) {
   std::string host(text);
@@ -22,4 +22,4 @@ StatusOr<ServerName> ParseAddress(std::string_view text, int64_t default_port) {
   return ServerName{.host = std::move(host), .port = static_cast<uint16_t>(port)};
 }
 
-}  // namespace kasatka::client
+}  // namespace kasatka

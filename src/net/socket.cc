@@ -1,0 +1,138 @@
+#include "net/socket.h"
+
+#include <absl/container/inlined_vector.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <memory>
+#include <system_error>
+
+// Asio would spend an event queue on each socket, and three system calls on each wait. These sockets block instead, and
+// the kernel ends each wait after kCancelPollInterval.
+
+namespace kasatka {
+namespace {
+
+using Addresses = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
+
+StatusOr<Addresses> Resolve(const std::string& host, uint16_t port, int flags) {
+  const addrinfo hints{.ai_flags = AI_NUMERICSERV | flags, .ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+  if (error != 0) return Status(Code::kUnavailable, gai_strerror(error));
+  return Addresses(found, freeaddrinfo);
+}
+
+Status SocketError(int error) { return {Code::kUnavailable, std::generic_category().message(error)}; }
+
+template <typename T>
+void SetOption(int fd, int level, int name, const T& value) {
+  setsockopt(fd, level, name, &value, sizeof value);
+}
+
+}  // namespace
+
+Status Socket::Connect(const std::string& host, uint16_t port, Instant deadline) {
+  ASSIGN_OR_RETURN(const Addresses addresses, Resolve(host, port, 0));
+  Status status;
+  for (const addrinfo* address = addresses.get(); address != nullptr; address = address->ai_next) {
+    status = ConnectTo(*address, deadline);
+    if (status.code() != Code::kUnavailable) break;
+  }
+  return status;
+}
+
+Status Socket::ConnectTo(const addrinfo& address, Instant deadline) {
+  Close();
+  fd_ = socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (fd_ < 0) return SocketError(errno);
+  const timeval slice{.tv_usec = std::chrono::microseconds(kCancelPollInterval).count()};
+  SetOption(fd_, SOL_SOCKET, SO_RCVTIMEO, slice);
+  SetOption(fd_, SOL_SOCKET, SO_SNDTIMEO, slice);
+  SetOption(fd_, IPPROTO_TCP, TCP_NODELAY, 1);
+  while (connect(fd_, address.ai_addr, address.ai_addrlen) != 0 && errno != EISCONN) {
+    RETURN_IF_ERROR(MayRepeat(errno, deadline));
+    RETURN_IF_ERROR(CheckCancelled());
+  }
+  return {};
+}
+
+Status Socket::Write(std::initializer_list<std::string_view> parts, Instant deadline) {
+  absl::InlinedVector<iovec, 4> unsent;
+  for (const std::string_view part : parts) {
+    if (!part.empty()) unsent.push_back({const_cast<char*>(part.data()), part.size()});
+  }
+  while (!unsent.empty()) {
+    RETURN_IF_ERROR(CheckCancelled());
+    const msghdr message{.msg_iov = unsent.data(), .msg_iovlen = unsent.size()};
+    const ssize_t sent = sendmsg(fd_, &message, MSG_NOSIGNAL);
+    if (sent < 0) RETURN_IF_ERROR(MayRepeat(errno, deadline));
+    for (size_t left = std::max<ssize_t>(sent, 0); left > 0;) {
+      iovec& first = unsent.front();
+      const size_t count = std::min(left, first.iov_len);
+      first = {static_cast<char*>(first.iov_base) + count, first.iov_len - count};
+      left -= count;
+      if (first.iov_len == 0) unsent.erase(unsent.begin());
+    }
+  }
+  return {};
+}
+
+// What is wanted goes straight to its place, and what follows it to the buffer.
+Status Socket::Read(std::span<char> bytes, Instant deadline) {
+  const size_t buffered = unread_.copy(bytes.data(), bytes.size());
+  unread_.remove_prefix(buffered);
+  for (bytes = bytes.subspan(buffered); !bytes.empty();) {
+    RETURN_IF_ERROR(CheckCancelled());
+    std::array parts{iovec{bytes.data(), bytes.size()}, iovec{buffer_.data(), buffer_.size()}};
+    msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
+    const ssize_t received = recvmsg(fd_, &message, 0);
+    if (received == 0) return Error(Code::kUnavailable, "the server closed the connection");
+    if (received < 0) {
+      RETURN_IF_ERROR(MayRepeat(errno, deadline));
+      continue;
+    }
+    const size_t placed = std::min<size_t>(received, bytes.size());
+    bytes = bytes.subspan(placed);
+    unread_ = {buffer_.data(), received - placed};
+  }
+  return {};
+}
+
+void Socket::EndWriting() const { shutdown(fd_, SHUT_WR); }
+
+Status Socket::CheckCancelled() { return cancelled_ && cancelled_() ? Abandon(Cancelled()) : Status(); }
+
+// A process that was paused gets EINTR, and then finds the answer that came meanwhile.
+Status Socket::MayRepeat(int error, Instant deadline) {
+  if (error == EINTR) return {};
+  if (error != EAGAIN && error != EINPROGRESS && error != EALREADY) return SocketError(error);
+  return clock_.Now() < deadline ? Status() : Abandon(Error(Code::kTimedOut, "no answer in time"));
+}
+
+// Drops what is unsent, or a request that was given up could arrive minutes later.
+Status Socket::Abandon(Status reason) {
+  SetOption(fd_, SOL_SOCKET, SO_LINGER, linger{.l_onoff = 1, .l_linger = 0});
+  Close();
+  return reason;
+}
+
+void Socket::Close() {
+  if (fd_ >= 0) close(std::exchange(fd_, -1));
+}
+
+// Only such an address can be bound.
+bool IsLocalAddress(const std::string& address) {
+  const StatusOr<Addresses> parsed = Resolve(address, 0, AI_NUMERICHOST);
+  if (!parsed.ok()) return false;
+  const int fd = socket((*parsed)->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  if (fd < 0) return false;
+  const bool bound = bind(fd, (*parsed)->ai_addr, (*parsed)->ai_addrlen) == 0;
+  close(fd);
+  return bound;
+}
+
+}  // namespace kasatka

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/clock.h"
+#include "base/status.h"
+
+struct addrinfo;
+
+namespace kasatka {
+
+// How often a waiting thread asks whether it is cancelled.
+inline constexpr Milliseconds kCancelPollInterval{50};
+
+inline Status Cancelled() { return Error(Code::kTimedOut, "cancelled"); }
+
+// A TCP connection whose calls block, most for one system call. They fail with kTimedOut if they are cancelled or must
+// still wait at their deadline, and otherwise with kUnavailable. Of no use after an error. For one thread at a time.
+class Socket {
+ public:
+  explicit Socket(const Clock& clock, std::function<bool()> cancelled = nullptr)
+      : clock_(clock), cancelled_(std::move(cancelled)) {}
+  Socket(const Socket&) = delete;
+  Socket& operator=(const Socket&) = delete;
+  ~Socket() { Close(); }
+
+  Status Connect(const std::string& host, uint16_t port, Instant deadline);
+  Status Write(std::initializer_list<std::string_view> parts, Instant deadline);
+  Status Read(std::span<char> bytes, Instant deadline);
+
+  // Tells the server that nothing more will come.
+  void EndWriting() const;
+
+ private:
+  Status ConnectTo(const addrinfo& address, Instant deadline);
+  Status CheckCancelled();
+  Status MayRepeat(int error, Instant deadline);
+  Status Abandon(Status reason);
+  void Close();
+
+  const Clock& clock_;
+  const std::function<bool()> cancelled_;
+  int fd_ = -1;
+  std::array<char, 4096> buffer_;
+  std::string_view unread_;  // In the buffer.
+};
+
+// Whether this numeric address is one of this machine's.
+bool IsLocalAddress(const std::string& address);
+
+}  // namespace kasatka
