@@ -1,1 +1,1 @@
-kasatka_layer(fs USES base)
+kasatka_layer(fs USES base PRIVATE kasatka_net kasatka_proto)

@@ -75,7 +75,8 @@ class FileSystem {
   // On return the file's bytes are durable and final, whatever its writer does later. Repeatable, also after
   // kUnavailable, which may only mean that it takes longer. `scratch` is a free path in the caller's staging directory.
   virtual Status RevokeWriter(const std::string& path, const std::string& scratch) = 0;
-  // Starts what RevokeWriter would wait for, so that several files share the wait. True if this one is known to be open.
+  // Starts what RevokeWriter would wait for, so that several files share the wait. True if this one is known to be
+  // open.
   virtual StatusOr<bool> StartRevokingWriter(const std::string& /*path*/) { return false; }
 
   // Succeeds if it exists.

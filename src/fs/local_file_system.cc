@@ -26,9 +26,7 @@ class LocalFileSystem final : public FileSystem {
   StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) override {
     return CreateLocalFile(Full(path));
   }
-  StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) override {
-    return CreateLocalLog(Full(path));
-  }
+  StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) override { return CreateLocalLog(Full(path)); }
 
   // The lock shows that the writer is gone.
   Status RevokeWriter(const std::string& path, const std::string& scratch) override {

@@ -8,8 +8,10 @@
 #include "fs/local_file.h"
 #include "fs/local_file_system.h"
 #include "fs/mem_file_system.h"
+#include "fs/root.h"
 #include "fs/staging.h"
 #include "support/assertions.h"
+#include "support/fs_contract.h"
 #include "support/manual_executor.h"
 #include "support/temp_directory.h"
 
@@ -18,73 +20,50 @@ namespace {
 
 using testing::ElementsAre;
 
-// The contract, which the disk in memory must keep just as the real one does.
-class FileSystemTest : public testing::TestWithParam<std::string> {
- protected:
-  TempDirectory root_;
-  ManualExecutor freer_;
-  std::unique_ptr<FileSystem> fs_ =
-      GetParam() == "Local" ? Must(LockLocalDirectory(root_.path(), freer_)) : std::make_unique<MemFileSystem>();
-};
+INSTANTIATE_TEST_SUITE_P(
+    Each, FileSystemTest,
+    testing::Values(
+        FileSystemKind{"Local", [](auto& folder, auto& freer) { return Must(LockLocalDirectory(folder, freer)); }},
+        FileSystemKind{"Shared", [](auto& folder, auto& freer) { return Must(ShareLocalDirectory(folder, freer)); }},
+        FileSystemKind{"Memory", [](auto&, auto&) { return std::make_unique<MemFileSystem>(); }}),
+    testing::PrintToStringParamName());
 
-INSTANTIATE_TEST_SUITE_P(Each, FileSystemTest, testing::Values("Local", "Memory"),
-                         [](const auto& kind) { return kind.param; });
-
-TEST_P(FileSystemTest, ListsRenamesAndRemoves) {
-  ASSERT_OK(MakeDirectories(*fs_, "a/b"));
-  ASSERT_OK(WriteFile(*fs_, "a/z", "a longer one"));
-  ASSERT_OK(WriteFile(*fs_, "a/z", "new"));
-  ASSERT_OK(WriteFile(*fs_, "a/b/x", "old"));
-  EXPECT_THAT(Must(fs_->List("a")), ElementsAre("b", "z"));
-  EXPECT_ERROR(fs_->Rename("a/z", "a/b"), Code::kIoError, "a/b");
-
-  ASSERT_OK(CommitRename(*fs_, "a/z", "a/b/x"));
-  EXPECT_EQ(Must(ReadFile(*fs_, "a/b/x")), "new");
-  const auto file = Must(fs_->Open("a/b/x"));
-  ASSERT_OK(fs_->Remove("a"));
-  ASSERT_OK(fs_->Remove("a"));
-  EXPECT_THAT(Must(fs_->List("")), ElementsAre());
-
-  std::string bytes(2, '\0');
-  ASSERT_OK(file->Read(1, bytes, Blocking::kAllowed));
-  EXPECT_EQ(bytes, "ew");
-  EXPECT_ERROR(file->Read(2, bytes, Blocking::kAllowed), Code::kCorruption, "a/b/x ends early, at offset 3");
+StatusOr<std::unique_ptr<FileSystem>> OpenRoot(const std::string& url, const Config& config = {}) {
+  static Random random(1);
+  static ManualExecutor executor;
+  return OpenSharedRoot(url, config, SystemClock(), random, executor);
 }
 
-TEST_P(FileSystemTest, MakesNoMissingParent) {
-  ASSERT_OK(WriteFile(*fs_, "file", ""));
-  for (const Status& status :
-       {fs_->Create("gone/x").status(), fs_->CreateLog("gone/x").status(), fs_->Open("gone/x").status(),
-        fs_->MakeDirectory("gone/x"), fs_->Rename("file", "gone/x"), fs_->List("gone").status(), fs_->Sync("gone")}) {
-    EXPECT_ERROR(status, Code::kFileNotFound, "gone");
-  }
+TEST(SharedRootTest, RevokedWriterOnASharedDiskChangesNothing) {
+  const TempDirectory parent;
+  const auto paused = Must(OpenRoot("file://" + parent.path() + "/not/yet"));
+  const auto master = Must(OpenRoot(parent.path() + "/not/yet/"));
+  const auto log = Must(paused->CreateLog("log"));
+  ASSERT_OK(log->AppendAndSync("before"));
+  ASSERT_OK(master->RevokeWriter("log", "scratch"));
+  ASSERT_OK(log->AppendAndSync("after"));
+  EXPECT_THAT(Must(ReadFile(*master, "log")), AllOf(testing::StartsWith("before"), Not(testing::HasSubstr("after"))));
 }
 
-TEST_P(FileSystemTest, LogWritesOverAnOldFile) {
-  ASSERT_OK(WriteFile(*fs_, "log", std::string(20'000, 'o')));
-  const auto log = Must(fs_->CreateLog("log"));
-  std::string written;
-  for (char fill = 'a'; fill < 'k'; ++fill) {
-    ASSERT_OK(log->Append(std::string(3'000, fill)));
-    ASSERT_OK(log->Sync());
-    written.append(3'000, fill);
-    const std::string bytes = Must(ReadFile(*fs_, "log"));
-    EXPECT_TRUE(bytes.starts_with(written));
-    EXPECT_GE(bytes.size(), 20'000);
-  }
-}
-
-TEST_P(FileSystemTest, FencedStagingChangesNothing) {
-  Random random(1);
-  ASSERT_OK(fs_->MakeDirectory("own"));
-  Staging staging(*fs_, random, "own");
-  ASSERT_OK(staging.Publish("kept", "before"));
-  ASSERT_OK(staging.Discard("missing"));
-
-  ASSERT_OK(fs_->Rename("own", "fenced"));
-  EXPECT_ERROR(staging.Publish("kept", "after"), Code::kFileNotFound, "own");
-  EXPECT_ERROR(staging.Discard("kept"), Code::kFileNotFound, "own");
-  EXPECT_EQ(Must(ReadFile(*fs_, "kept")), "before");
+TEST(SharedRootTest, RefusesBadUrlsAndSettingsByName) {
+  EXPECT_ERROR(OpenRoot("s3a://bucket/hbase"), Code::kUnsupported, "the scheme s3a is not supported");
+  EXPECT_ERROR(OpenRoot("relative/path"), Code::kInvalidArgument, "has no absolute path");
+  EXPECT_ERROR(OpenRoot("file://host/path"), Code::kInvalidArgument, "names a host");
+  EXPECT_ERROR(OpenRoot("hdfs://localhost:99999/hbase"), Code::kInvalidArgument, "'localhost:99999' is neither");
+  EXPECT_ERROR(OpenRoot("hdfs:///a/../b"), Code::kInvalidArgument, "may not have the part '..'");
+  EXPECT_ERROR(OpenRoot("hdfs:///hbase", {{"fs.defaultFS", "file:///"}}), Code::kInvalidArgument, "fs.defaultFS");
+  EXPECT_ERROR(OpenRoot("hdfs://ns/hbase", {{"dfs.ha.namenodes.ns", "a,b"}}), Code::kInvalidArgument,
+               "dfs.namenode.rpc-address.ns.a is ''");
+  // Port 0 is refused last, so none of these can reach the network.
+  const auto refusal = [](const std::string& key, const std::string& value) {
+    return OpenRoot("hdfs://localhost:0/hbase", {{key, value}});
+  };
+  EXPECT_ERROR(refusal("dfs.blocksize", "1000"), Code::kInvalidArgument, "must be a multiple of 512");
+  EXPECT_ERROR(refusal("dfs.replication", "three"), Code::kInvalidArgument, "dfs.replication is 'three'");
+  EXPECT_ERROR(refusal("fs.permissions.umask-mode", "u=rwx"), Code::kInvalidArgument, "an octal number");
+  EXPECT_ERROR(refusal("dfs.client.use.datanode.hostname", "yes"), Code::kInvalidArgument, "true or false");
+  EXPECT_ERROR(refusal("hadoop.security.authentication", "kerberos"), Code::kUnsupported, "secured HDFS");
+  EXPECT_ERROR(refusal("dfs.data.transfer.protection", "privacy"), Code::kUnsupported, "secured HDFS");
 }
 
 TEST(LocalFileSystemTest, FreesALargeFileByPiecesUnlessSomeoneStillHasIt) {

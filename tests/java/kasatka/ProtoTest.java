@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
@@ -19,6 +22,11 @@ import kasatka.support.WireFacts;
 import org.apache.hadoop.hbase.protobuf.generated.AggregateProtos;
 import org.apache.hadoop.hbase.protobuf.generated.MultiRowMutationProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos;
+import org.apache.hadoop.hdfs.protocol.proto.DataTransferProtos;
+import org.apache.hadoop.ipc.protobuf.IpcConnectionContextProtos;
+import org.apache.hadoop.ipc.protobuf.ProtobufRpcEngine2Protos;
+import org.apache.hadoop.ipc.protobuf.RpcHeaderProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import org.apache.hbase.thirdparty.com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.FileDescriptor;
@@ -27,10 +35,11 @@ import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 
-/** Our .proto files against the descriptors compiled into HBase's jar. */
+/** Our .proto files against the descriptors compiled into HBase's and Hadoop's jars. */
 public class ProtoTest {
   private static final Path PROTO_FOLDER = Path.of(System.getProperty("kasatka.root"), "src", "proto");
   private static final String OUR_OWN_FORMATS = "storage.proto";
+  private static final String HDFS = "hdfs.proto";
 
   @Rule
   public final TemporaryFolder scratch = new TemporaryFolder();
@@ -62,9 +71,39 @@ public class ProtoTest {
 
   @Test
   public void ourMessagesAgreeWithHBase() throws Exception {
-    WireFacts ours = compile(PROTO_FOLDER);
+    List<FileDescriptor> files =
+        compile(PROTO_FOLDER, file -> !file.endsWith(OUR_OWN_FORMATS) && !file.endsWith(HDFS));
+    WireFacts ours = new WireFacts(files);
     assertTrue(ours.names().containsAll(List.of("RequestHeader.call_id", "Get.row", "ScanResponse.scanner_id")));
     assertEquals("", String.join("\n", ours.departuresFrom(hbase)));
+  }
+
+  @Test
+  public void ourMessagesAgreeWithHadoop() throws Exception {
+    Map<String, FileDescriptor> theirs = new HashMap<>();
+    for (var file : List.of(RpcHeaderProtos.getDescriptor(), IpcConnectionContextProtos.getDescriptor(),
+        ProtobufRpcEngine2Protos.getDescriptor(), ClientNamenodeProtocolProtos.getDescriptor(),
+        DataTransferProtos.getDescriptor())) {
+      reshade(file, theirs);
+    }
+    UnaryOperator<String> spelling = name -> name.replaceAll("Proto\\b|_", "").toLowerCase(Locale.ROOT);
+    WireFacts ours = new WireFacts(compile(PROTO_FOLDER, file -> file.endsWith(HDFS)), spelling);
+    assertTrue(ours.names().containsAll(List.of("rpcrequestheader.callid", "packetheader.syncblock")));
+    assertEquals("", String.join("\n", ours.departuresFrom(new WireFacts(List.copyOf(theirs.values()), spelling))));
+  }
+
+  /** Hadoop has a copy of protobuf of its own. Adds the file, and those that it imports, in HBase's. */
+  private static FileDescriptor reshade(org.apache.hadoop.thirdparty.protobuf.Descriptors.FileDescriptor file,
+      Map<String, FileDescriptor> files) throws Exception {
+    if (!files.containsKey(file.getName())) {
+      List<FileDescriptor> imports = new ArrayList<>();
+      for (var imported : file.getDependencies()) {
+        imports.add(reshade(imported, files));
+      }
+      files.put(file.getName(), FileDescriptor.buildFrom(FileDescriptorProto.parseFrom(file.toProto().toByteArray()),
+          imports.toArray(FileDescriptor[]::new)));
+    }
+    return files.get(file.getName());
   }
 
   @Test
@@ -80,16 +119,16 @@ public class ProtoTest {
     assertEquals(
         List.of("Column.qualifier", "Consistency.STRONG", "Get.consistency", "Get.invented", "Get.max_versions",
             "Get.row", "Get.store_limit", "Get.store_offset", "ScanResponse.cells_per_result"),
-        compile(folder).departuresFrom(hbase).stream().map(departure -> departure.split(" ")[0]).toList());
+        new WireFacts(compile(folder, file -> true)).departuresFrom(hbase).stream()
+            .map(departure -> departure.split(" ")[0]).toList());
   }
 
-  private WireFacts compile(Path folder) throws Exception {
+  private List<FileDescriptor> compile(Path folder, Predicate<Path> wanted) throws Exception {
     Path output = scratch.newFile().toPath();
     List<String> command = new ArrayList<>(
         List.of("protoc", "--proto_path=" + folder.getParent(), "--include_imports", "--descriptor_set_out=" + output));
     try (Stream<Path> entries = Files.list(folder)) {
-      entries.filter(file -> !file.endsWith(OUR_OWN_FORMATS)).map(Path::toString)
-          .filter(file -> file.endsWith(".proto")).forEach(command::add);
+      entries.filter(wanted).map(Path::toString).filter(file -> file.endsWith(".proto")).forEach(command::add);
     }
     assertEquals("protoc's exit status", 0, new ProcessBuilder(command).inheritIO().start().waitFor());
 
@@ -99,6 +138,6 @@ public class ProtoTest {
       FileDescriptor[] imports = file.getDependencyList().stream().map(files::get).toArray(FileDescriptor[]::new);
       files.put(file.getName(), FileDescriptor.buildFrom(file, imports));
     }
-    return new WireFacts(List.copyOf(files.values()));
+    return List.copyOf(files.values());
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.Descriptor;
 import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.EnumDescriptor;
@@ -23,8 +24,15 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.MethodDescrip
 public final class WireFacts {
   private final Map<String, String> facts = new TreeMap<>();
   private final Set<String> requiredFields = new HashSet<>();
+  private final UnaryOperator<String> spelling;
 
   public WireFacts(List<FileDescriptor> files) {
+    this(files, UnaryOperator.identity());
+  }
+
+  /** Names that `spelling` makes equal are taken for the same. */
+  public WireFacts(List<FileDescriptor> files, UnaryOperator<String> spelling) {
+    this.spelling = spelling;
     for (FileDescriptor file : files) {
       file.getMessageTypes().forEach(this::addMessage);
       file.getEnumTypes().forEach(this::addEnum);
@@ -80,14 +88,14 @@ public final class WireFacts {
     facts.put(nameOf(method), nameOf(method.getInputType()) + " -> " + nameOf(method.getOutputType()));
   }
 
-  private static String typeOf(FieldDescriptor field) {
+  private String typeOf(FieldDescriptor field) {
     if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE) {
       return nameOf(field.getMessageType());
     }
     return field.getJavaType() == FieldDescriptor.JavaType.ENUM ? nameOf(field.getEnumType()) : field.getType().name();
   }
 
-  private static String nameOf(GenericDescriptor descriptor) {
-    return descriptor.getFullName().substring(descriptor.getFile().getPackage().length() + 1);
+  private String nameOf(GenericDescriptor descriptor) {
+    return spelling.apply(descriptor.getFullName().substring(descriptor.getFile().getPackage().length() + 1));
   }
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "fs/file_system.h"
+
+namespace kasatka::hdfs {
+
+struct Client;
+
+// A file that is still being written has no certain length, and gives kUnavailable.
+StatusOr<std::unique_ptr<ReadableFile>> OpenToRead(Client& client, const std::string& path);
+
+}  // namespace kasatka::hdfs
