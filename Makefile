@@ -27,6 +27,7 @@ test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBas
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD)
 	$(BUILD)/tests/unit/kasatka_tests --gtest_brief=1
+	tests/hdfs/run --gtest_brief=1
 	/usr/bin/python3 -m pytest
 	tests/java/run
 	tests/hbase/run

@@ -1,0 +1,8 @@
+set(unit ${PROJECT_SOURCE_DIR}/tests/unit)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(kasatka_hdfs_tests ${sources} ${unit}/fs_contract_test.cc ${unit}/support/main.cc)
+target_include_directories(kasatka_hdfs_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${unit})
+find_package(GTest REQUIRED)
+target_link_libraries(kasatka_hdfs_tests PRIVATE GTest::gmock kasatka_wal)
+target_compile_options(kasatka_hdfs_tests PRIVATE -O0)
+target_precompile_headers(kasatka_hdfs_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/core.h>)
