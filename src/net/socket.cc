@@ -1,7 +1,6 @@
 #include "net/socket.h"
 
 #include <absl/container/inlined_vector.h>
-#include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <netdb.h>
+
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -10,8 +12,6 @@
 
 #include "base/clock.h"
 #include "base/status.h"
-
-struct addrinfo;
 
 namespace kasatka {
 
