@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kasatka VERSION 0.1.0 LANGUAGES CXX)
+project(Kasatka VERSION 0.2.0 LANGUAGES CXX)
 
 option(KASATKA_TESTS "Build the unit tests" OFF)
 set(KASATKA_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
@@ -13,6 +13,7 @@ set(KASATKA_LAYERS base model proto net fs wal hfile filter region coordination 
 foreach(layer IN LISTS KASATKA_LAYERS)
   add_subdirectory(src/${layer})
 endforeach()
+add_subdirectory(bench/simulation)
 
 if(KASATKA_TESTS)
   enable_testing()

@@ -17,6 +17,11 @@ pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
+# ZooKeeper's client has no package file.
+find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
+add_library(zookeeper UNKNOWN IMPORTED)
+set_target_properties(zookeeper PROPERTIES IMPORTED_LOCATION ${ZOOKEEPER_LIBRARY})
+
 # mruby has no package file. Its headers need the definitions that Debian builds it with.
 find_library(MRUBY_LIBRARY mruby REQUIRED)
 add_library(mruby UNKNOWN IMPORTED)

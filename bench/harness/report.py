@@ -33,7 +33,7 @@ def comparison(heading: str, columns: Sequence[Column], results: dict[str, dict[
 
 def listing(figures: dict[str, dict[str, str]]) -> str:
     """Tabulates figures[server][name], for those of which a ratio would say little."""
-    rows = [["", *(TITLES[server] for server in figures)], ["---", *("---:" for _ in figures)]]
+    rows = [["", *(TITLES.get(server, server) for server in figures)], ["---", *("---:" for _ in figures)]]
     rows += [[name, *(one[name] for one in figures.values())] for name in next(iter(figures.values()))]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

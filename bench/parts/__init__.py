@@ -4,7 +4,7 @@ from functools import partial
 
 from harness.main import Part
 
-from parts import families, features, idle_regions, recovery, startup, sustained, ycsb
+from parts import families, features, idle_regions, master_scale, recovery, startup, sustained, ycsb
 
 PARTS = [
     Part("ycsb-hsync", ycsb.disk_bytes, partial(ycsb.run, hsync=True)),
@@ -16,4 +16,5 @@ PARTS = [
     Part("startup", startup.disk_bytes, startup.run),
     Part("ycsb-cluster", ycsb.cluster_disk_bytes, ycsb.run_on_clusters),
     Part("recovery", recovery.disk_bytes, recovery.run),
+    Part("master-scale", master_scale.disk_bytes, master_scale.run),
 ]

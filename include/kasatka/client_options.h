@@ -13,10 +13,12 @@ namespace kasatka::client {
 
 struct ClientOptions {
   // Takes the values of HBase's keys for clients. The bootstrap servers are those of hbase.masters, or else the hosts
-  // of hbase.zookeeper.quorum on the master's port.
+  // of hbase.zookeeper.quorum on the master's port; and then ZooKeeper itself is the last resort.
   Status Apply(const Config& config, const Settings& settings);
 
   std::vector<ServerName> bootstrap_servers;  // Asked in turn where the master and hbase:meta are.
+  std::string zookeeper_servers;              // "host:port,...". If none of those answers, these name the master.
+  std::string znode_parent = "/hbase";
 
   Milliseconds connect_timeout{10'000};
   Milliseconds rpc_timeout{60'000};           // For one attempt,

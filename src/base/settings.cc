@@ -71,6 +71,12 @@ bool NamesCoprocessors(std::string_view key) {
   return key.starts_with("hbase.coprocessor.") && key.ends_with(".classes");
 }
 
+// The HDFS client reads a few of these, from files that are full of the rest.
+bool IsHadoops(std::string_view key) {
+  return std::ranges::any_of(std::array{"dfs.", "fs.", "hadoop.", "ipc."},
+                             [&](auto one) { return key.starts_with(one); });
+}
+
 Status ApplySetting(const Setting& setting, const Config& config, Settings& settings) {
   for (const std::string_view key : SplitAndTrim(setting.keys, ',')) {
     const auto found = config.find(key);
@@ -143,7 +149,7 @@ std::vector<std::string> DescribeUnknownKeys(const Config& config) {
   std::vector<std::string> sentences;
   std::string strangers;
   for (const auto& [key, value] : config) {
-    if (std::ranges::count(known, key) > 0 || NamesCoprocessors(key)) continue;
+    if (std::ranges::count(known, key) > 0 || NamesCoprocessors(key) || IsHadoops(key)) continue;
     const auto distance = [&typed = key](std::string_view real) { return EditDistance(ToUpper(typed), ToUpper(real)); };
     const std::string_view nearest = std::ranges::min(known, {}, distance);
     if (distance(nearest) <= std::max<size_t>(2, nearest.size() / 10)) {

@@ -30,6 +30,12 @@ struct Settings {
   int64_t master_port = 16000;
   int64_t region_server_port = 16020;
 
+  std::string root_directory;
+  Milliseconds session_timeout{6'000};
+  Milliseconds max_clock_skew{30'000};
+  Milliseconds balancer_period{30'000};
+  Milliseconds archive_grace{300'000};
+
   int64_t max_request_bytes = 256 * kMiB;
   int64_t max_cell_bytes = 10 * kMiB;  // No limit if not positive.
   int64_t max_row_bytes = kGiB;

@@ -10,12 +10,30 @@ using enum Setting::Scope;
 constexpr int64_t kMaxPort = UINT16_MAX;
 
 constexpr auto kNetwork = std::to_array<Setting>({
-    {"hbase.zookeeper.property.clientPort", &Settings::discovery_port, "The discovery port", kServer, 1, kMaxPort},
+    {"hbase.zookeeper.property.clientPort", &Settings::discovery_port,
+     "The discovery port, or in a cluster ZooKeeper's", kServer, 1, kMaxPort},
     {"hbase.master.port", &Settings::master_port, "The first RPC port", kServer, 1, kMaxPort},
     {"hbase.regionserver.port", &Settings::region_server_port, "The RPC port to which clients are sent", kServer, 1,
      kMaxPort},
-    {"hbase.zookeeper.quorum", &Settings::zookeeper_quorum, "The hosts on which the shell looks for a server", kServer},
+    {"hbase.zookeeper.quorum", &Settings::zookeeper_quorum,
+     "ZooKeeper's servers, each `HOST` or `HOST:PORT`. The shell looks for a master on these hosts", kServer},
     {"zookeeper.znode.parent", &Settings::znode_parent, "Where clients find the znodes", kServer},
+});
+
+constexpr auto kCluster = std::to_array<Setting>({
+    {"hbase.rootdir", &Settings::root_directory,
+     "Where a cluster keeps its data: `hdfs://NAMENODE/PATH`, or `file:///PATH` on a disk that all servers share",
+     kServer},
+    {"zookeeper.session.timeout", &Settings::session_timeout,
+     "A server that is silent for this long is taken for dead. ZooKeeper may raise or lower it", kServer, 500,
+     INT32_MAX},
+    {"hbase.master.maxclockskew", &Settings::max_clock_skew,
+     "A region server whose clock is further than this from the master's gets no regions", kServer, 1, INT32_MAX},
+    {"hbase.balancer.period", &Settings::balancer_period, "The time between runs of the balancer", kServer, 100,
+     INT32_MAX},
+    {"hbase.master.hfilecleaner.ttl", &Settings::archive_grace,
+     "How long a cluster keeps a file that it no longer needs, for those who are still reading it", kServer, 0,
+     INT32_MAX},
 });
 
 constexpr auto kRequests = std::to_array<Setting>({
@@ -74,7 +92,7 @@ constexpr auto kCompactions = std::to_array<Setting>({
     {"hbase.hstore.compaction.ratio", &Settings::compaction_ratio,
      "No file in one is larger than this times the others together", kFamily, 0, 1000},
     {"hbase.hstore.blockingStoreFiles", &Settings::blocking_files,
-     "As a family nears this many files, compactions run at full speed and then its region's writers slow", kFamily},
+     "As a family nears this many files, compactions speed up and its region's writers slow", kFamily},
     {"hbase.regionserver.thread.compaction.small", &Settings::small_compaction_threads,
      "Threads kept for small compactions; 0 for a quarter of the cores, from 1 to 8", kServer, 0, 256},
     {"hbase.regionserver.thread.compaction.large", &Settings::large_compaction_threads,
@@ -129,6 +147,7 @@ constexpr auto kFiles = std::to_array<Setting>({
 
 constexpr auto kGroups = std::to_array<SettingGroup>({
     {"Network", kNetwork},
+    {"The cluster", kCluster},
     {"Requests", kRequests},
     {"The log", kLog},
     {"Memory and flushes", kMemory},

@@ -69,6 +69,11 @@ class [[nodiscard]] Status {
   Code code() const { return code_; }
   std::string_view message() const { return message_ ? std::string_view(*message_) : std::string_view(); }
 
+  // Of several outcomes, keeps the first failure.
+  void Update(const Status& next) {
+    if (ok()) *this = next;
+  }
+
   // The same error as "context: message". Success and kWouldBlock stay as they are.
   Status WithContext(std::string_view context) const;
 

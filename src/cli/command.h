@@ -15,12 +15,21 @@ struct CommonOptions {
   int port_offset = 0;
 };
 
-struct ServeOptions {
+enum class ServerKind : uint8_t { kStandalone, kMaster, kRegionServer };
+
+struct ServerOptions {
+  char** argv = nullptr;
   std::string data;
   std::string bind = "127.0.0.1";
   std::string advertise;
   std::string memory;
   bool insecure = false;
+};
+
+struct CheckOptions {
+  char** argv = nullptr;
+  bool repair = false;
+  std::string data;
 };
 
 struct ShellOptions {
@@ -31,7 +40,8 @@ struct ShellOptions {
 // Prints the error, if it is one.
 int ExitStatusOf(const Status& status);
 
-int RunServe(const CommonOptions& common, const ServeOptions& options);
+int RunServer(ServerKind kind, const CommonOptions& common, const ServerOptions& options);
+int RunCheck(const CommonOptions& common, const CheckOptions& options);
 int RunShell(const CommonOptions& common, const ShellOptions& options);
 
 }  // namespace kasatka

@@ -34,6 +34,15 @@ struct CommonFlags {
   int port_offset = 0;
 };
 
+void AddServerFlags(CLI::App& command, ServerOptions& options) {
+  command.add_option("--bind", options.bind, "The address to listen on")->type_name("ADDRESS")->capture_default_str();
+  command.add_option("--advertise", options.advertise, "The address that clients are sent to")
+      ->type_name("HOST[:PORT]");
+  command.add_option("--memory", options.memory, "All that the server may use; by default a quarter of the machine's")
+      ->type_name("SIZE");
+  command.add_flag("--insecure", options.insecure, "Allow an address that others can reach, with no authentication");
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("A wide-column database that replaces Apache HBase.", "kasatka");
   app.set_version_flag("--version", fmt::format("kasatka {}", Version()));
@@ -41,21 +50,15 @@ int Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   CommonFlags flags;
 
-  ServeOptions serve_options;
+  ServerOptions server_options{.argv = argv};
   CLI::App& serve = *app.add_subcommand("serve", "Serve a folder of the local disk, all in one process");
-  serve.add_option("--data", serve_options.data, "The folder, which is made if missing; required")->type_name("DIR");
-  serve.add_option("--bind", serve_options.bind, "The address to listen on")
-      ->type_name("ADDRESS")
-      ->capture_default_str();
-  serve.add_option("--advertise", serve_options.advertise, "The address that clients are sent to")
-      ->type_name("HOST[:PORT]");
-  serve
-      .add_option("--memory", serve_options.memory,
-                  "All that the server may use; by default a quarter of the machine's")
-      ->type_name("SIZE");
-  serve.add_flag("--insecure", serve_options.insecure,
-                 "Allow an address that others can reach, with no authentication");
-  flags.AddTo(serve);
+  serve.add_option("--data", server_options.data, "The folder, which is made if missing; required")->type_name("DIR");
+  CLI::App& master = *app.add_subcommand("master", "Be a cluster's master, or stand by for it");
+  CLI::App& region_server = *app.add_subcommand("regionserver", "Be one of a cluster's region servers");
+  for (CLI::App* server : {&serve, &master, &region_server}) {
+    AddServerFlags(*server, server_options);
+    flags.AddTo(*server);
+  }
 
   ShellOptions shell_options;
   CLI::App& shell = *app.add_subcommand("shell", "Run commands in the language of HBase's shell");
@@ -63,6 +66,16 @@ int Main(int argc, char** argv) {
                  "Stop at the first error, and at the end of the script");
   shell.add_option("script", shell_options.script, "A file of commands")->type_name("FILE");
   flags.AddTo(shell);
+
+  CheckOptions check_options{.argv = argv};
+  CLI::App& check =
+      *app.add_subcommand("check", "Say which regions are not served, and whether catalog and files agree");
+  CLI::Option* repair =
+      check.add_flag("--repair", check_options.repair, "With every server stopped, rebuild a lost catalog");
+  check.add_option("--data", check_options.data, "The folder to repair, unless it is a cluster's")
+      ->type_name("DIR")
+      ->needs(repair);
+  flags.AddTo(check);
 
   HFileToolOptions hfile_options;
   CLI::App& hfile = *app.add_subcommand("hfile", "Print or verify an HFile");
@@ -84,7 +97,11 @@ int Main(int argc, char** argv) {
     fmt::print("{}", SettingsManual());
     return 0;
   }
-  return serve.parsed() ? RunServe(*common, serve_options) : RunShell(*common, shell_options);
+  if (check.parsed()) return RunCheck(*common, check_options);
+  if (serve.parsed()) return RunServer(ServerKind::kStandalone, *common, server_options);
+  if (master.parsed()) return RunServer(ServerKind::kMaster, *common, server_options);
+  if (region_server.parsed()) return RunServer(ServerKind::kRegionServer, *common, server_options);
+  return RunShell(*common, shell_options);
 }
 
 }  // namespace

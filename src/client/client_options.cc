@@ -40,6 +40,10 @@ StatusOr<std::vector<ServerName>> BootstrapServers(const Config& config, const S
 
 Status ClientOptions::Apply(const Config& config, const Settings& settings) {
   ASSIGN_OR_RETURN(bootstrap_servers, BootstrapServers(config, settings));
+  if (const auto masters = config.find("hbase.masters"); masters == config.end() || masters->second.empty()) {
+    ASSIGN_OR_RETURN(zookeeper_servers, ZooKeeperServers(settings));
+    znode_parent = settings.znode_parent;
+  }
   rpc_timeout = settings.rpc_timeout;
   RETURN_IF_ERROR(ReadNumber(config, "hbase.ipc.client.socket.timeout.connect", 1, connect_timeout));
   RETURN_IF_ERROR(ReadNumber(config, "hbase.client.operation.timeout", 1, operation_timeout));

@@ -15,7 +15,7 @@ constexpr Milliseconds kLongestPause{10'000};
 Cluster::Cluster(ClientOptions options)
     : options_(std::move(options)),
       transport_(NewRpcTransport(options_)),
-      registry_(*transport_, options_.bootstrap_servers),
+      registry_(*transport_, options_),
       random_(Random::FreshSeed()),
       nonce_group_(NewNonce()) {}
 

@@ -1,19 +1,34 @@
 #include "client/registry.h"
 
+#include "coordination/znodes.h"
+#include "coordination/zookeeper.h"
 #include "proto/cluster.pb.h"
 
 namespace kasatka::client {
+namespace {
+
+std::optional<ServerName> MasterInZooKeeper(const ClientOptions& options) {
+  if (options.zookeeper_servers.empty() || options.cancelled()) return std::nullopt;
+  const auto session = ZooKeeper::Connect(options.zookeeper_servers, options.connect_timeout, [] {});
+  if (!session.ok()) return std::nullopt;
+  const auto data = (*session)->Read(Znodes{options.znode_parent}.Master());
+  return data.ok() ? Znodes::ParseMaster(data->value_or("")) : std::nullopt;
+}
+
+}  // namespace
 
 Status Registry::Ask(std::string_view method, Message& response, Instant deadline) {
-  if (servers_.empty()) return Error(Code::kInvalidArgument, "no bootstrap server is given");
+  if (options_.bootstrap_servers.empty()) return Error(Code::kInvalidArgument, "no bootstrap server is given");
   const pb::EmptyMsg request;
   Call call{kRegistryService, method, request, response};
   std::string failures;
-  for (const ServerName& server : servers_) {
+  for (const ServerName& server : options_.bootstrap_servers) {
     const Status status = transport_.Send(server, call, deadline);
     if (status.ok()) return {};
     failures += fmt::format("{}{}", failures.empty() ? "" : "; ", status.message());
   }
+  if (const std::optional<ServerName> master = MasterInZooKeeper(options_))
+    return transport_.Send(*master, call, deadline);
   return Error(Code::kUnavailable, "cannot reach a server ({})", failures);
 }
 

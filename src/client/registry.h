@@ -11,8 +11,7 @@ namespace kasatka::client {
 // Learns from the bootstrap servers where the master and hbase:meta are. Each call is one attempt.
 class Registry {
  public:
-  Registry(Transport& transport, std::vector<ServerName> servers)
-      : transport_(transport), servers_(std::move(servers)) {}
+  Registry(Transport& transport, const ClientOptions& options) : transport_(transport), options_(options) {}
 
   // Succeeds if any bootstrap server answers.
   Status Probe(Instant deadline);
@@ -26,7 +25,7 @@ class Registry {
   Status Ask(std::string_view method, Message& response, Instant deadline);
 
   Transport& transport_;
-  const std::vector<ServerName> servers_;
+  const ClientOptions& options_;
   Mutex mutex_;
   std::optional<ServerName> master_ GUARDED_BY(mutex_);
 };

@@ -1,1 +1,1 @@
-kasatka_layer(coordination USES net proto)
+kasatka_layer(coordination USES net proto PRIVATE zookeeper)

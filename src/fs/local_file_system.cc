@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <optional>
 
 #include "base/bytes.h"
 #include "fs/files.h"
@@ -19,8 +18,8 @@ namespace {
 
 class LocalFileSystem final : public FileSystem {
  public:
-  LocalFileSystem(std::string root, std::optional<Descriptor> lock, Executor& freer)
-      : root_(std::move(root)), lock_(std::move(lock)), gradual_free_(freer) {}
+  LocalFileSystem(std::string root, Descriptor lock, int lock_kind, Executor& freer)
+      : root_(std::move(root)), lock_(std::move(lock)), is_shared_(lock_kind == LOCK_SH), gradual_free_(freer) {}
 
   StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) override { return OpenLocalFile(Full(path)); }
   StatusOr<std::unique_ptr<WritableFile>> Create(const std::string& path) override {
@@ -28,9 +27,9 @@ class LocalFileSystem final : public FileSystem {
   }
   StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) override { return CreateLocalLog(Full(path)); }
 
-  // The lock shows that the writer is gone.
+  // An exclusive lock shows that the writer is gone.
   Status RevokeWriter(const std::string& path, const std::string& scratch) override {
-    return lock_ ? Sync(path) : ReplaceWithCopy(*this, path, scratch);
+    return is_shared_ ? ReplaceWithCopy(*this, path, scratch) : Sync(path);
   }
 
   Status MakeDirectory(const std::string& path) override {
@@ -114,7 +113,8 @@ class LocalFileSystem final : public FileSystem {
   std::string Full(const std::string& path) const { return path.empty() ? root_ : JoinPath(root_, path); }
 
   const std::string root_;
-  const std::optional<Descriptor> lock_;
+  const Descriptor lock_;
+  const bool is_shared_;
   GradualFree gradual_free_;
 };
 
@@ -125,7 +125,7 @@ Status MakeDurably(const std::filesystem::path& directory) {
   return SyncLocalPath(directory.parent_path());
 }
 
-StatusOr<Descriptor> OpenRoot(const std::string& root) {
+StatusOr<std::unique_ptr<FileSystem>> OpenRoot(const std::string& root, int lock_kind, Executor& freer) {
   std::error_code error;
   const std::filesystem::path absolute = std::filesystem::absolute(root, error);
   if (error) return SystemError("use the data directory", root, error.value());
@@ -133,23 +133,21 @@ StatusOr<Descriptor> OpenRoot(const std::string& root) {
 
   ASSIGN_OR_RETURN(Descriptor directory, Descriptor::Open(root, O_RDONLY | O_DIRECTORY));
   if (access(root.c_str(), W_OK | X_OK) != 0) return SystemError("write to the data directory", root);
-  return directory;
+  if (flock(directory.get(), lock_kind | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return SystemError("lock", root);
+    return Error(Code::kIoError, "the data directory {} is locked: another Kasatka server is using it", root);
+  }
+  return std::make_unique<LocalFileSystem>(root, std::move(directory), lock_kind, freer);
 }
 
 }  // namespace
 
 StatusOr<std::unique_ptr<FileSystem>> ShareLocalDirectory(const std::string& root, Executor& freer) {
-  RETURN_IF_ERROR(OpenRoot(root).status());
-  return std::make_unique<LocalFileSystem>(root, std::nullopt, freer);
+  return OpenRoot(root, LOCK_SH, freer);
 }
 
 StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root, Executor& freer) {
-  ASSIGN_OR_RETURN(Descriptor directory, OpenRoot(root));
-  if (flock(directory.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return SystemError("lock", root);
-    return Error(Code::kIoError, "the data directory {} is locked: another Kasatka server is using it", root);
-  }
-  return std::make_unique<LocalFileSystem>(root, std::move(directory), freer);
+  return OpenRoot(root, LOCK_EX, freer);
 }
 
 }  // namespace kasatka

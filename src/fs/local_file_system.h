@@ -12,7 +12,7 @@ namespace kasatka {
 // What it creates is private to its owner. `freer` gives back the space of large files, and must stop first.
 StatusOr<std::unique_ptr<FileSystem>> LockLocalDirectory(const std::string& root, Executor& freer);
 
-// The same with no lock, for a directory that several processes use.
+// The same for a directory that several processes share. It keeps out only one that would lock it.
 StatusOr<std::unique_ptr<FileSystem>> ShareLocalDirectory(const std::string& root, Executor& freer);
 
 }  // namespace kasatka

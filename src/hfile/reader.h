@@ -24,6 +24,7 @@ class HFileReader {
   HFileReader& operator=(const HFileReader&) = delete;
   ~HFileReader();
 
+  const ReadableFile& file() const { return *file_; }
   const std::string& name() const { return file_->name(); }
   uint64_t size() const { return file_->size(); }
   const Trailer& trailer() const { return trailer_; }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "fs/files.h"
+#include "master/root_directory.h"
 #include "model/paths.h"
 #include "region/scanner.h"
 #include "regionserver/log_directories.h"
@@ -13,11 +14,6 @@ namespace {
 
 constexpr std::string_view kFamily = "v1";  // The format's version.
 constexpr int64_t kMemoryBytes = 64 * kMiB;
-
-const RegionInfo& CatalogRegion() {
-  static const RegionInfo region(*TableName::Make(kSystemNamespace, "catalog"), "", "", 1);
-  return region;
-}
 
 // The same whatever the server's settings, so that none can weaken or break it.
 Settings CatalogSettings() {
@@ -30,44 +26,56 @@ Settings CatalogSettings() {
 
 }  // namespace
 
-Catalog::Catalog(const Runtime& runtime, const ServerName& name, MasterControl& master)
-    : host_(runtime, {name, kCatalogLogs, CatalogSettings(), kMemoryBytes, nullptr, &master}) {}
-
-Status Catalog::CreateIfMissing() {
-  FileSystem& fs = host_.runtime().fs;
-  const RegionInfo& info = CatalogRegion();
-  ASSIGN_OR_RETURN(const auto regions, ListIfExists(fs, TablePath(info.table())));
-  if (!regions.empty()) return {};
-  ASSIGN_OR_RETURN(const auto namespaces, ListIfExists(fs, std::string(kDataPath)));
-  if (std::ranges::any_of(namespaces, [](const std::string& name) { return name != kSystemNamespace; })) {
-    return Error(Code::kCorruption, "{} is missing, though there are tables", RegionPath(info));
-  }
-  RETURN_IF_ERROR(MakeDirectories(fs, TablePath(info.table())));
-  return RegionDirectory(staging(), info).Create();
+const RegionInfo& Catalog::OwnRegion() {
+  static const RegionInfo region(*TableName::Make(kSystemNamespace, "catalog"), "", "", 1);
+  return region;
 }
 
-Status Catalog::Open() {
-  ASSIGN_OR_RETURN(const std::vector<std::string> dead_logs, FenceAllLogs(host_.runtime().fs, kCatalogLogs));
-  RETURN_IF_ERROR(host_.Start());
-  RETURN_IF_ERROR(CreateIfMissing());
+Catalog::Catalog(const Runtime& runtime, const ServerName& name, MasterControl* master,
+                 std::function<Status()> check_lease)
+    : check_lease_(std::move(check_lease)),
+      host_(runtime, {name, kCatalogLogs, CatalogSettings(), kMemoryBytes, nullptr, master}) {}
 
-  const RegionInfo& info = CatalogRegion();
+Status Catalog::RequireNoTables() {
+  ASSIGN_OR_RETURN(const std::vector<TableName> tables, ListTableFolders(host_.runtime().fs));
+  if (tables.empty()) return {};
+  return Error(Code::kCorruption, "{} is missing, though there are tables", RegionPath(OwnRegion()));
+}
+
+StatusOr<std::optional<StoredPlacements>> Catalog::Open(std::optional<CatalogState> rebuilt) {
+  // In this order. If the lease holds after the list, any later master will find our directory and is not in the list.
+  RETURN_IF_ERROR(host_.Start());
+  ASSIGN_OR_RETURN(std::vector<ServerName> dead_logs, ListLogs(host_.runtime().fs, kCatalogLogs));
+  RETURN_IF_ERROR(check_lease_());
+  std::erase(dead_logs, host_.name());
+  for (const ServerName& log : dead_logs) RETURN_IF_ERROR(FenceLog(staging(), kCatalogLogs, log).status());
+
+  const RegionInfo& info = OwnRegion();
+  ASSIGN_OR_RETURN(const auto regions, ListIfExists(host_.runtime().fs, TablePath(info.table())));
+  if (regions.empty()) {
+    if (!rebuilt) RETURN_IF_ERROR(RequireNoTables());
+    RETURN_IF_ERROR(MakeDirectories(host_.runtime().fs, TablePath(info.table())));
+    RETURN_IF_ERROR(RegionDirectory(staging(), info).Create());
+  }
   const TableSchema schema{.name = info.table(), .families = {{.name = std::string(kFamily)}}};
-  ASSIGN_OR_RETURN(TableOptions options, TableOptions::Parse(schema, host_.settings()));
-  const RegionAssignment assignment{info, std::make_shared<TableOptions>(std::move(options))};
+  const RegionAssignment assignment{info, std::make_shared<TableSchema>(schema)};
   RETURN_IF_ERROR(host_.OpenRegions({&assignment, 1}, dead_logs).front());
   ASSIGN_OR_RETURN(region_, host_.Find(info.name()));
   RETURN_IF_ERROR(host_.FlushRegion(info, {}));
-  for (const std::string& log : dead_logs) RETURN_IF_ERROR(staging().Discard(log));
+  for (const ServerName& log : dead_logs) RETURN_IF_ERROR(staging().Discard(FencedLogPath(kCatalogLogs, log)));
 
-  RETURN_IF_ERROR(Load());
-  return Change([&](CatalogState& state) {
-    if (state.cluster_id.empty()) state.cluster_id = host_.runtime().random.Uuid();
-    return Status();
-  });
+  ASSIGN_OR_RETURN(std::optional<StoredPlacements> placements, Load());
+  RETURN_IF_ERROR(Change([&](CatalogState& state) -> Status {
+    if (!state.cluster_id.empty()) return {};
+    if (!rebuilt) RETURN_IF_ERROR(RequireNoTables());  // A rebuilding was cut short.
+    state = std::move(rebuilt).value_or(state);
+    state.cluster_id = host_.runtime().random.Uuid();
+    return {};
+  }));
+  return placements;
 }
 
-Status Catalog::Load() {
+StatusOr<std::optional<StoredPlacements>> Catalog::Load() {
   RegionContents& contents = region_->region->contents();
   ASSIGN_OR_RETURN(Snapshot snapshot, contents.TakeSnapshot());
   ScanBatch batch;
@@ -75,10 +83,10 @@ Status Catalog::Load() {
                       .Fill({}, Blocking::kAllowed, batch));
   CatalogRows rows;
   for (const Cell& cell : Cells(batch.cells.view())) rows.emplace(cell.row, cell.value);
-  ASSIGN_OR_RETURN(CatalogState state, DecodeCatalog(rows));
+  ASSIGN_OR_RETURN(DecodedCatalog decoded, DecodeCatalog(rows));
   const MutexLock lock(mu_);
-  state_ = std::make_shared<CatalogState>(std::move(state));
-  return {};
+  state_ = std::make_shared<CatalogState>(std::move(decoded.state));
+  return std::move(decoded.placements);
 }
 
 std::shared_ptr<const CatalogState> Catalog::State() const {
@@ -98,13 +106,26 @@ Status Catalog::Change(const std::function<Status(CatalogState&)>& change) {
   return durable;
 }
 
-Status Catalog::Put(TableEntry table) {
+// A master that has been fenced can still sync its log, but no one will read what it adds.
+Status Catalog::AwaitDurable() {
+  RETURN_IF_ERROR(host_.AwaitWritten());
+  return check_lease_();
+}
+
+Status Catalog::WritePlacements(const StoredPlacements& changed, std::span<const std::string> removed) {
+  CatalogRows before;
+  for (const std::string& name : removed) before[PlacementRow(name)];
+  return Write(before, EncodePlacements(changed));
+}
+
+Status Catalog::Put(TableEntry table, const std::function<void(CatalogState&)>& with) {
   std::ranges::stable_sort(table.regions, {},
                            [](const RegionEntry& one) -> const auto& { return one.info.start_key(); });
   return Change([&](CatalogState& state) -> Status {
     const TableName name = table.schema.name;
     RETURN_IF_ERROR(state.RequireNamespace(name.name_space()));
     state.tables[name] = std::make_shared<TableEntry>(std::move(table));
+    if (with) with(state);
     return {};
   });
 }

@@ -14,37 +14,46 @@ namespace kasatka {
 // whole in memory. Safe for any number of threads.
 class Catalog {
  public:
-  Catalog(const Runtime& runtime, const ServerName& name, MasterControl& master);
+  static const RegionInfo& OwnRegion();
 
-  // Fences the master that had it, and replays its log. Makes it if the root directory has no tables.
-  Status Open();
+  // `check_lease` says whether this is still the only master.
+  Catalog(const Runtime& runtime, const ServerName& name, MasterControl* master, std::function<Status()> check_lease);
+
+  // Fences the master that had it, and replays its log. Makes it if the root directory has no tables. Returns
+  // the placements, if it has them. If there is no catalog, it begins as `rebuilt`.
+  StatusOr<std::optional<StoredPlacements>> Open(std::optional<CatalogState> rebuilt = {});
   Status Stop() { return host_.Stop(); }
 
   std::shared_ptr<const CatalogState> State() const;
+  RegionServer& host() { return host_; }
   Staging& staging() { return host_.staging(); }
 
   // Atomic, and durable on return. If the disk fails, the change may stand all the same, and is then in State() and
   // durable once AwaitDurable() succeeds.
   Status Change(const std::function<Status(CatalogState&)>& change);
-  Status AwaitDurable() { return host_.AwaitWritten(); }
+  Status AwaitDurable();
 
-  // Needs the table's lock.
-  Status Put(TableEntry table);
+  // Atomic, and durable after AwaitDurable() or any later change.
+  Status WritePlacements(const StoredPlacements& changed, std::span<const std::string> removed);
+
+  // Needs the table's lock. `with` is part of the same change.
+  Status Put(TableEntry table, const std::function<void(CatalogState&)>& with = {});
 
   // Returns whether it was on.
   StatusOr<bool> Turn(Switch which, bool on);
 
  private:
-  Status CreateIfMissing();
-  Status Load();
+  Status RequireNoTables();
+  StatusOr<std::optional<StoredPlacements>> Load();
   Status Write(const CatalogRows& before, const CatalogRows& after);
 
+  const std::function<Status()> check_lease_;
   RegionServer host_;
   std::shared_ptr<HostedRegion> region_;
 
   Mutex change_mu_;  // Taken first, and held across I/O.
   mutable Mutex mu_;
-  std::shared_ptr<const CatalogState> state_ GUARDED_BY(mu_);
+  std::shared_ptr<const CatalogState> state_ GUARDED_BY(mu_) = std::make_shared<CatalogState>();
 };
 
 }  // namespace kasatka

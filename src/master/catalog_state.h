@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "model/region_control.h"
 #include "model/region_info.h"
 #include "model/schema.h"
 #include "model/server_name.h"
@@ -19,16 +20,12 @@ struct RegionEntry {
   // A new region has no folder yet, and a retired one's is still to be archived. The numbers are stored.
   enum class State : uint8_t { kNew, kLive, kRetired };
 
+  bool operator==(const RegionEntry&) const = default;
+
   RegionInfo info;
   State state = State::kNew;
   std::vector<std::string> parents;  // The encoded names of the regions whose files it begins with.
-
-  // Not stored: where this master last opened it, or tried to.
-  std::optional<ServerName> server;
-  int64_t opened_millis = 0;
-  bool is_open = false;
-  bool needs_replay = false;  // It may have been open under the last master, and has not been since.
-  bool unassigned = false;    // An operator has closed it.
+  bool unassigned = false;           // An operator has closed it. Not stored.
 };
 
 // What a table is, or is on its way to being.
@@ -44,6 +41,22 @@ struct TableEntry {
     std::vector<RegionInfo> found;
     for (const RegionEntry& region : regions) {
       if (region.state == wanted) found.push_back(region.info);
+    }
+    return found;
+  }
+
+  std::vector<RegionAssignment> Assignments(std::span<const RegionInfo> infos) const {
+    const auto shared = std::make_shared<const TableSchema>(schema);
+    std::vector<RegionAssignment> assignments;
+    for (const RegionInfo& info : infos) assignments.push_back({info, shared});
+    return assignments;
+  }
+
+  // Those that are open, unless something is wrong or the table is disabled.
+  std::vector<RegionInfo> AssignedRegions() const {
+    std::vector<RegionInfo> found;
+    for (const RegionEntry& region : regions) {
+      if (region.state == RegionEntry::State::kLive && !region.unassigned) found.push_back(region.info);
     }
     return found;
   }
@@ -73,7 +86,15 @@ struct TableEntry {
 // The numbers are stored.
 enum class Switch : uint8_t { kBalancer, kSplit, kMerge, kNormalizer, kCatalogJanitor, kCleaner, kSnapshotExpiry };
 
-// The catalog at one moment. It never changes.
+// An admin call that has changed the catalog.
+struct ProcedureRecord {
+  using Nonce = std::pair<uint64_t, uint64_t>;
+
+  Nonce nonce;
+  std::optional<TableName> table;
+};
+
+// The catalog at one moment, but for the placements of regions. It never changes.
 struct CatalogState {
   bool IsOn(Switch which) const { return switches.contains(which) ? switches.at(which) : which != Switch::kNormalizer; }
 
@@ -86,6 +107,8 @@ struct CatalogState {
                                                            {std::string(kSystemNamespace), {}}};
   std::map<Switch, bool> switches;  // Those that have been turned.
   std::map<TableName, std::shared_ptr<const TableEntry>> tables;
+  std::map<std::string, ServerName> decommissioned;  // By address.
+  std::vector<ProcedureRecord> procedures;           // The last few, oldest first.
 };
 
 }  // namespace kasatka

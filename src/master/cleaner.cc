@@ -30,7 +30,12 @@ StatusOr<bool> Spare(const Bequest& holder, std::set<std::string>& files) {
 
 void Cleaner::Start() {
   queued_ = false;
+  WakeByTheClock();
+}
+
+void Cleaner::WakeByTheClock() {
   Wake();
+  if (grace_) runtime_.chores.PostAfter(std::clamp(*grace_ / 2, kMinDelay, kRetryDelay), [this] { WakeByTheClock(); });
 }
 
 void Cleaner::Wake() {
@@ -56,6 +61,7 @@ Status Cleaner::Clean() {
   RETURN_IF_ERROR(ListArchive(ArchivedPath(kDataPath), DataLevel::kAll, files, folders));
   if (!files.empty()) RETURN_IF_ERROR(SpareThoseOfSnapshots(files));
   if (!files.empty()) RETURN_IF_ERROR(SpareThoseOfRegions(files));
+  SpareThoseInGrace(files);
   for (const std::string& file : files) RETURN_IF_ERROR(catalog_.staging().Discard(file));
   for (const std::string& folder : folders) RETURN_IF_ERROR(runtime_.fs.RemoveIfEmpty(folder));
   return {};
@@ -73,6 +79,15 @@ Status Cleaner::ListArchive(const std::string& path, DataLevel level, Paths& fil
   }
   folders.push_back(path);
   return {};
+}
+
+void Cleaner::SpareThoseInGrace(Paths& files) {
+  const Instant now = runtime_.clock.Now();
+  std::erase_if(needless_since_, [&](const auto& entry) { return !files.contains(entry.first); });
+  for (auto file = files.begin(); grace_ && file != files.end();) {
+    const Instant since = needless_since_.try_emplace(*file, now).first->second;
+    file = now - since < *grace_ ? files.erase(file) : std::next(file);
+  }
 }
 
 Status Cleaner::SpareThoseOfSnapshots(Paths& files) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -14,7 +16,10 @@ namespace kasatka {
 // borrows, it deletes nothing. Safe for any number of threads.
 class Cleaner {
  public:
-  Cleaner(const Runtime& runtime, Catalog& catalog) : runtime_(runtime), catalog_(catalog) {}
+  // Other machines cannot go on reading a file that is removed, and tell no one when they archive one. So with a
+  // `grace`, a file is deleted only once it has been needless for that long, and passes run by the clock.
+  Cleaner(const Runtime& runtime, Catalog& catalog, std::optional<Milliseconds> grace)
+      : runtime_(runtime), catalog_(catalog), grace_(grace) {}
 
   // Once the catalog is open.
   void Start();
@@ -30,19 +35,23 @@ class Cleaner {
  private:
   using Paths = std::set<std::string>;
 
+  void WakeByTheClock();
   void RunPass();
   Status ListArchive(const std::string& path, DataLevel level, Paths& files, std::vector<std::string>& folders);
   Status SpareThoseOfSnapshots(Paths& files);
   Status SpareThoseOfRegions(Paths& files) REQUIRES(hold_);
+  void SpareThoseInGrace(Paths& files) REQUIRES(hold_);
 
   const Runtime runtime_;
   Catalog& catalog_;
+  const std::optional<Milliseconds> grace_;
 
   std::atomic<bool> queued_ = true;  // Until it starts.
   std::atomic<Milliseconds> delay_{};
 
   Mutex hold_;
   std::set<std::string> done_borrowing_ GUARDED_BY(hold_);  // By encoded name. A region never borrows again.
+  std::map<std::string, Instant> needless_since_ GUARDED_BY(hold_);
 };
 
 }  // namespace kasatka

@@ -4,26 +4,45 @@
 namespace kasatka {
 namespace {
 
-void DescribeServer(Master& master, pb::LiveServerInfo& live) {
-  ToProto(master.server().name(), live.mutable_server());
-  pb::ServerLoad& load = *live.mutable_server_load();
-  load.set_report_end_time(master.runtime().clock.WallMillis());
-  ToProto(RegionLoad{.region = RegionInfo::Meta()}, load.add_region_loads());
-  for (const RegionLoad& region : master.server().Loads()) {
-    ToProto(region, load.add_region_loads());
-    load.set_total_number_of_requests(load.total_number_of_requests() + region.reads + region.writes);
+void DescribeServers(Master& master, pb::ClusterStatus& status) {
+  LoadsByServer loads = CollectLoads(master.servers(), master.runtime().helpers);
+  if (loads.contains(master.name())) loads[master.name()].push_back({.region = RegionInfo::Meta()});
+  for (const auto& server : master.servers().Admitted()) {
+    pb::LiveServerInfo& live = *status.add_live_servers();
+    ToProto(server->name(), live.mutable_server());
+    pb::ServerLoad& load = *live.mutable_server_load();
+    load.set_report_end_time(master.runtime().clock.WallMillis());
+    for (const RegionLoad& region : loads[server->name()]) {
+      ToProto(region, load.add_region_loads());
+      load.set_total_number_of_requests(load.total_number_of_requests() + region.reads + region.writes);
+    }
   }
 }
 
-void CountRegions(const TableEntry& table, pb::TableRegionStatesCount& out) {
+void DescribeTransitions(const Placements& placements, pb::ClusterStatus& status) {
+  for (const auto& [name, placement] : placements) {
+    if (!placement.AwaitsOpening()) continue;
+    pb::RegionInTransition& transition = *status.add_regions_in_transition();
+    ToProto(placement.region, transition.mutable_spec());
+    pb::RegionState& state = *transition.mutable_region_state();
+    ToProto(placement.region, state.mutable_region_info());
+    state.set_state(placement.trouble.ok() ? pb::RegionState::OPENING : pb::RegionState::FAILED_OPEN);
+  }
+}
+
+void CountRegions(const TableEntry& table, const std::function<bool(const RegionInfo&)>& is_open,
+                  pb::TableRegionStatesCount& out) {
   uint32_t open = 0;
   uint32_t closed = 0;
   uint32_t total = 0;
   for (const RegionEntry& region : table.regions) {
     if (region.state == RegionEntry::State::kRetired) continue;
     ++total;
-    open += region.is_open ? 1 : 0;
-    closed += !region.is_open && (region.unassigned || table.visible_state() == TableState::kDisabled) ? 1 : 0;
+    if (is_open(region.info)) {
+      ++open;
+    } else if (region.unassigned || table.visible_state() == TableState::kDisabled) {
+      ++closed;
+    }
   }
   ToProto(table.schema.name, out.mutable_table_name());
   pb::RegionStatesCount& count = *out.mutable_region_states_count();
@@ -34,29 +53,57 @@ void CountRegions(const TableEntry& table, pb::TableRegionStatesCount& out) {
   count.set_total_regions(total);
 }
 
-void DescribeCluster(Master& master, const pb::GetClusterStatusRequest& request, pb::ClusterStatus& status) {
-  const auto wants = [&](pb::Option part) {
-    return request.options().empty() || std::ranges::count(request.options(), part) > 0;
-  };
-  const std::shared_ptr<const CatalogState> state = master.catalog().State();
-  if (wants(pb::HBASE_VERSION)) status.mutable_hbase_version()->set_version(std::string(kHBaseVersion));
-  if (wants(pb::CLUSTER_ID)) status.mutable_cluster_id()->set_cluster_id(state->cluster_id);
-  if (wants(pb::MASTER)) ToProto(master.name(), status.mutable_master());
-  if (wants(pb::BALANCER_ON)) status.set_balancer_on(state->IsOn(Switch::kBalancer));
-  if (wants(pb::SERVERS_NAME)) ToProto(master.server().name(), status.add_servers_name());
-  if (wants(pb::LIVE_SERVERS)) DescribeServer(master, *status.add_live_servers());
-  if (wants(pb::TABLE_TO_REGIONS_COUNT)) {
-    CountRegions({.schema = MetaSchema(), .regions = {{.is_open = true}}}, *status.add_table_region_states_count());
-    for (const auto& [name, table] : state->tables) CountRegions(*table, *status.add_table_region_states_count());
+void CountAllRegions(Master& master, pb::ClusterStatus& status) {
+  CountRegions(
+      {.schema = MetaSchema(), .regions = {{}}}, [](const auto&) { return true; },
+      *status.add_table_region_states_count());
+  for (const auto state = master.catalog().State(); const auto& [name, table] : state->tables) {
+    CountRegions(
+        *table, [&](const auto& region) { return master.assigner().IsOpen(region); },
+        *status.add_table_region_states_count());
+  }
+}
+
+void DescribePart(Master& master, const ClusterView& cluster, pb::Option part, pb::ClusterStatus& status) {
+  switch (part) {
+    case pb::HBASE_VERSION:
+      return status.mutable_hbase_version()->set_version(std::string(kHBaseVersion));
+    case pb::CLUSTER_ID:
+      return status.mutable_cluster_id()->set_cluster_id(master.catalog().State()->cluster_id);
+    case pb::MASTER:
+      return ToProto(master.name(), status.mutable_master());
+    case pb::BACKUP_MASTERS:
+      for (const ServerName& backup : cluster.backup_masters) ToProto(backup, status.add_backup_masters());
+      return;
+    case pb::BALANCER_ON:
+      return status.set_balancer_on(master.catalog().State()->IsOn(Switch::kBalancer));
+    case pb::SERVERS_NAME:
+      for (const auto& server : master.servers().Admitted()) ToProto(server->name(), status.add_servers_name());
+      return;
+    case pb::LIVE_SERVERS:
+      return DescribeServers(master, status);
+    case pb::DEAD_SERVERS:
+      for (const ServerName& server : master.servers().Dead()) ToProto(server, status.add_dead_servers());
+      return;
+    case pb::REGIONS_IN_TRANSITION:
+      return master.assigner().Read([&](const Placements& all) { DescribeTransitions(all, status); });
+    case pb::TABLE_TO_REGIONS_COUNT:
+      return CountAllRegions(master, status);
+    default:
+      return;
   }
 }
 
 }  // namespace
 
-void AddClusterCalls(Master& master, Service& service) {
+void AddClusterCalls(Master& master, const ClusterViewSource& cluster, Service& service) {
   service.Add<pb::GetClusterStatusRequest, pb::GetClusterStatusResponse>(
-      "GetClusterStatus", [&](const auto& request, auto& response) {
-        DescribeCluster(master, request, *response.mutable_cluster_status());
+      "GetClusterStatus", [&master, cluster](const auto& request, auto& response) {
+        pb::ClusterStatus& status = *response.mutable_cluster_status();
+        for (int part = pb::Option_MIN; part <= pb::Option_MAX; ++part) {
+          if (!request.options().empty() && std::ranges::count(request.options(), part) == 0) continue;
+          DescribePart(master, cluster(), static_cast<pb::Option>(part), status);
+        }
         return Status();
       });
   AddYesOrNo(service, "IsMasterRunning", [](const auto&) { return true; });
@@ -67,11 +114,6 @@ void AddClusterCalls(Master& master, Service& service) {
         response.add_capabilities(pb::SecurityCapabilitiesResponse::SIMPLE_AUTHENTICATION);
         return Status();
       });
-  service.Add<pb::ClearDeadServersRequest, pb::ClearDeadServersRequest>("ClearDeadServers",
-                                                                        [](const auto& request, auto& not_dead) {
-                                                                          not_dead = request;
-                                                                          return Status();
-                                                                        });
 
   // A procedure's id is given only once it has finished, so none is ever seen running or can be aborted.
   service.Add<pb::GetProcedureResultRequest, pb::GetProcedureResultResponse>(
@@ -80,8 +122,7 @@ void AddClusterCalls(Master& master, Service& service) {
         return Status();
       });
   AddYesOrNo(service, "AbortProcedure", [](const auto&) { return false; });
-  for (const char* always_empty :
-       {"GetProcedures", "GetLocks", "ListReplicationPeers", "ListDecommissionedRegionServers"}) {
+  for (const char* always_empty : {"GetProcedures", "GetLocks", "ListReplicationPeers"}) {
     service.Add<pb::EmptyMsg, pb::EmptyMsg>(always_empty, [](const auto&, auto&) { return Status(); });
   }
 }

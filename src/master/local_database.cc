@@ -7,14 +7,18 @@ namespace kasatka {
 
 Status LocalDatabase::Open(const Runtime& runtime, const Settings& settings, ServerName name, int64_t memory_bytes,
                            Heap* heap) {
-  RETURN_IF_ERROR(ClaimRootDirectory(runtime.fs));
+  RETURN_IF_ERROR(ClaimRootDirectory(runtime.fs, runtime.random));
   ASSIGN_OR_RETURN(name.start_code, NextStartCode(runtime.fs, runtime.clock.WallMillis()));
-  ASSIGN_OR_RETURN(std::vector<std::string> dead_logs, FenceAllLogs(runtime.fs, kRegionLogs));
-  region_server_ = std::make_unique<RegionServer>(
-      runtime, RegionServer::Options{name, kRegionLogs, settings, memory_bytes, heap, this});
+  ASSIGN_OR_RETURN(const std::vector<ServerName> logs, ListLogs(runtime.fs, kRegionLogs));
+  master_ = std::make_unique<Master>(runtime, Master::Options{name, settings});
+  region_server_ = std::make_shared<RegionServer>(
+      runtime, RegionServer::Options{name, kRegionLogs, settings, memory_bytes, heap, master_.get()});
   RETURN_IF_ERROR(region_server_->Start());
-  master_ = std::make_unique<Master>(runtime, settings, name, *region_server_, std::move(dead_logs));
-  return master_->Start();
+  master_->servers().Add(region_server_);
+  master_->AdmitServer(name);
+  RETURN_IF_ERROR(master_->Open(logs));
+  master_->Start(logs);
+  return {};
 }
 
 void LocalDatabase::StopMaintenance() {

@@ -8,7 +8,7 @@
 namespace kasatka {
 
 // A master and its only region server, over a root directory that no other server uses.
-class LocalDatabase final : private MasterControl {
+class LocalDatabase {
  public:
   // Recovers whatever the last run left. Chooses the name's start code. After an error, work may have been queued,
   // so this too must outlive the runtime's executors.
@@ -24,13 +24,8 @@ class LocalDatabase final : private MasterControl {
   RegionServer& region_server() { return *region_server_; }
 
  private:
-  // The server is made before the master, and needs it only once the master has given it regions.
-  void NoteRetiredFiles() override { master_->NoteRetiredFiles(); }
-  bool AllowsSplits() const override { return master_->AllowsSplits(); }
-  Status Split(const RegionInfo& region, const std::string& row) override { return master_->Split(region, row); }
-
-  std::unique_ptr<RegionServer> region_server_;
   std::unique_ptr<Master> master_;
+  std::shared_ptr<RegionServer> region_server_;
 };
 
 }  // namespace kasatka

@@ -1,26 +1,60 @@
 #include "master/master.h"
 
+#include "master/repair.h"
+
 namespace kasatka {
+namespace {
 
-Master::Master(const Runtime& runtime, const Settings& settings, ServerName name, RegionControl& server,
-               std::vector<std::string> dead_logs)
+// Servers that start together should share the regions, not wait for the first to hand them over.
+constexpr Milliseconds kWaitForMoreServers{500};
+
+}  // namespace
+
+Master::Master(const Runtime& runtime, const Options& options)
     : runtime_(runtime),
-      name_(std::move(name)),
-      server_(server),
-      catalog_(runtime, name_, *this),
-      meta_(catalog_),
-      cleaner_(runtime, catalog_),
-      reconciler_(runtime, settings, catalog_, cleaner_, server, std::move(dead_logs)),
-      tables_(runtime, settings, catalog_, reconciler_, server, name_.start_code),
-      regions_(catalog_, tables_, reconciler_, server),
-      snapshots_(runtime, catalog_, tables_, cleaner_, server) {}
+      name_(options.name),
+      catalog_(runtime, name_, this, options.check_lease),
+      servers_(catalog_),
+      assigner_(runtime, catalog_, servers_),
+      failover_(runtime, catalog_, servers_, assigner_),
+      balancer_(runtime, options.settings, catalog_, servers_, assigner_, failover_),
+      meta_(catalog_, assigner_),
+      cleaner_(runtime, catalog_, options.archive_grace),
+      reconciler_(runtime, options.settings, catalog_, cleaner_, assigner_),
+      tables_(runtime, options.settings, catalog_, reconciler_, assigner_, name_.start_code),
+      regions_(catalog_, tables_, assigner_),
+      snapshots_(runtime, catalog_, tables_, cleaner_, assigner_),
+      procedures_(catalog_, [this](const TableName& table) { return tables_.Finish(table); }) {}
 
-Status Master::Start() {
-  RETURN_IF_ERROR(catalog_.Open().WithContext("cannot open the catalog"));
+Status Master::Open(std::span<const ServerName> logs) {
+  StatusOr<std::optional<StoredPlacements>> placements = catalog_.Open();
+  if (const Status& status = placements.status(); IsLostCatalog(status)) {
+    return Error(status.code(), "cannot open the catalog: {}. `kasatka check --repair` rebuilds it", status.message());
+  }
+  RETURN_IF_ERROR(placements.status().WithContext("cannot open the catalog"));
+  return assigner_.Load(*std::move(placements), logs);
+}
+
+void Master::Start(std::span<const ServerName> logs) {
   tables_.Start();
+  started_ = true;
+  failover_.Start(logs);
+  failover_.OpenRegionsWithin(kWaitForMoreServers);
+  balancer_.RunWithin(2 * kWaitForMoreServers);
   snapshots_.Start();
   cleaner_.Start();
-  return {};
+}
+
+void Master::AdmitServer(const ServerName& server) {
+  servers_.Admit(server);
+  if (!started_) return;
+  failover_.OpenRegionsWithin(kWaitForMoreServers);
+  balancer_.RunWithin(2 * kWaitForMoreServers);
+}
+
+void Master::NoteDeath(const ServerName& server) {
+  servers_.Remove(server);
+  failover_.AfterDeath(server);
 }
 
 }  // namespace kasatka

@@ -1,10 +1,12 @@
 #include "master/master_service.h"
 
 #include "master/calls.h"
+#include "master/inspection.h"
+#include "proto/control.pb.h"
 
 namespace kasatka {
 
-Service MakeMasterService(Master& master) {
+Service MakeMasterService(Master& master, const ClusterViewSource& cluster) {
   Service service;
   AddTableChangeCalls(master, service);
   AddTableQueryCalls(master, service);
@@ -12,7 +14,34 @@ Service MakeMasterService(Master& master) {
   AddRegionCalls(master, service);
   AddSnapshotCalls(master, service);
   AddSwitchCalls(master, service);
-  AddClusterCalls(master, service);
+  AddServerCalls(master, service);
+  AddClusterCalls(master, cluster, service);
+  service.Add<pb::EmptyMsg, pb::CheckResponse>("KasatkaCheck", [&](const auto&, auto& response) {
+    const Inspection inspection = Inspect(master);
+    response.set_tables(inspection.tables);
+    response.set_regions(inspection.regions);
+    response.set_files(inspection.files);
+    for (const std::string& problem : inspection.problems) response.add_problems(problem);
+    return Status();
+  });
+  return service;
+}
+
+Service MakeMasterControlService(Master& master) {
+  using Request = pb::MasterControlRequest;
+  using Response = pb::MasterControlResponse;
+  Service service;
+  service.Add<Request, Response>("AllowsSplits", [&](const auto&, auto& response) -> Status {
+    ASSIGN_OR_RETURN(const bool allowed, master.AllowsSplits());
+    response.set_allowed(allowed);
+    return {};
+  });
+  service.Add<Request, Response>("Split", [&](const auto& request, auto&) -> Status {
+    ASSIGN_OR_RETURN(const RegionInfo region, FromProto(request.region()));
+    return master.Split(region, request.row());
+  });
+  service.Add<Request, Response>(
+      "Leave", [&](const auto& request, auto&) { return master.balancer().Leave(FromProto(request.server())); });
   return service;
 }
 

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "master/master.h"
+#include "model/cluster_view.h"
 #include "rpc/service.h"
 
 namespace kasatka {
 
-// HBase's MasterService: tables and the cluster. The master must outlive it.
-Service MakeMasterService(Master& master);
+// The master must outlive each of these.
 
-// HBase's ClientMetaService, by which clients find the servers without ZooKeeper.
-Service MakeRegistryService(Master& master);
+// HBase's MasterService: tables and the cluster.
+Service MakeMasterService(Master& master, const ClusterViewSource& cluster);
+
+// What a cluster's region servers ask of it, through RemoteMaster.
+Service MakeMasterControlService(Master& master);
 
 }  // namespace kasatka

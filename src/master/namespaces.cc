@@ -1,5 +1,6 @@
 #include "master/namespaces.h"
 
+#include "master/procedures.h"
 #include "model/attribute_reader.h"
 #include "model/paths.h"
 
@@ -21,6 +22,7 @@ Status CreateNamespace(Catalog& catalog, const NamespaceSchema& name_space) {
   RETURN_IF_ERROR(CheckNamespaceName(name_space.name));
   RETURN_IF_ERROR(CheckConfiguration(name_space));
   return catalog.Change([&](CatalogState& state) {
+    Procedures::NoteIn(state);
     const bool added = state.namespaces.try_emplace(name_space.name, name_space.configuration).second;
     return added ? Status() : Error(Code::kNamespaceExists, "{}", name_space.name);
   });
@@ -47,6 +49,7 @@ Status DeleteNamespace(Catalog& catalog, const std::string& name) {
                    table.name());
     }
     state.namespaces.erase(name);
+    Procedures::NoteIn(state);
     return catalog.staging().fs().RemoveIfEmpty(JoinPath(kDataPath, name));
   });
 }

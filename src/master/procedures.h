@@ -7,7 +7,7 @@
 #include <map>
 
 #include "base/mutex.h"
-#include "base/status.h"
+#include "master/catalog.h"
 
 namespace kasatka {
 
@@ -15,12 +15,25 @@ namespace kasatka {
 // is done. Safe for any number of threads.
 class Procedures {
  public:
-  using Nonce = std::pair<uint64_t, uint64_t>;
+  using Nonce = ProcedureRecord::Nonce;
 
-  // Runs the change; unless this is a retry, which gets the first attempt's outcome. A nonce of zero is none.
+  // `finish` does what is left of a table's last change.
+  Procedures(Catalog& catalog, std::function<Status(const TableName&)> finish)
+      : catalog_(catalog), finish_(std::move(finish)) {}
+
+  // Runs the change; unless this is a retry, which gets the first attempt's outcome or finishes it, even if that went
+  // to another master. A nonce of zero is none.
   StatusOr<uint64_t> Run(Nonce nonce, const std::function<Status()>& change);
 
+  // Adds the procedure that this thread is running, if any, to the change of the catalog that commits it.
+  static void NoteIn(CatalogState& state, std::optional<TableName> table = {});
+
  private:
+  Status RunOrFinish(Nonce nonce, const std::function<Status()>& change);
+
+  Catalog& catalog_;
+  const std::function<Status(const TableName&)> finish_;
+
   Mutex mu_;
   uint64_t last_id_ GUARDED_BY(mu_) = 0;
   std::map<Nonce, std::shared_future<StatusOr<uint64_t>>> outcomes_ GUARDED_BY(mu_);

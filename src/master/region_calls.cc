@@ -6,9 +6,11 @@ namespace {
 // The earliest among the regions that have had one, or zero.
 int64_t LastMajorCompaction(Master& master, const std::function<bool(const RegionInfo&)>& counts) {
   int64_t earliest = 0;
-  for (const RegionLoad& load : master.server().Loads()) {
-    const int64_t millis = load.last_major_compaction_millis;
-    if (counts(load.region) && millis != 0 && (earliest == 0 || millis < earliest)) earliest = millis;
+  for (const auto& [server, loads] : CollectLoads(master.servers(), master.runtime().helpers)) {
+    for (const RegionLoad& load : loads) {
+      const int64_t millis = load.last_major_compaction_millis;
+      if (counts(load.region) && millis != 0 && (earliest == 0 || millis < earliest)) earliest = millis;
+    }
   }
   return earliest;
 }
@@ -58,8 +60,6 @@ void AddRegionCalls(Master& master, Service& service) {
     const Status status = regions.Unassign(region);
     return status.code() == Code::kWrongRegionState ? Status() : status;
   });
-  // As in HBase, a region stays where it is if there is no other server.
-  add("MoveRegion", [&](std::string_view region) { return regions.Find(region).status(); });
 
   AddCompactionTimes(master, service);
 }

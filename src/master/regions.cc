@@ -20,10 +20,6 @@ auto* EntryOf(Table& table, std::string_view name) {
   return found == table.regions.end() ? nullptr : &*found;
 }
 
-Status RequireOpen(const RegionEntry& region, Code otherwise) {
-  return region.is_open ? Status() : Error(otherwise, "{} is not open", Printable(region.info.name()));
-}
-
 Status CheckSplitRow(const RegionInfo& region, const std::string& row) {
   if (row.size() <= Tables::kMaxSplitKeyLength && region.Contains(row) && row != region.start_key()) return {};
   return Error(Code::kInvalidArgument,
@@ -50,6 +46,10 @@ Status Regions::Change(std::string_view name, const std::function<Status(TableEn
   });
 }
 
+Status Regions::RequireOpen(const RegionEntry& region, Code otherwise) const {
+  return assigner_.IsOpen(region.info) ? Status() : Error(otherwise, "{} is not open", Printable(region.info.name()));
+}
+
 Status Regions::CheckAllowed(Switch what, const TableEntry& table) const {
   const bool split = what == Switch::kSplit;
   if (!catalog_.State()->IsOn(what))
@@ -65,7 +65,7 @@ Status Regions::CheckAllowed(Switch what, const TableEntry& table) const {
 
 // The parents close before the change is recorded, so a new master finds all that they held in their files.
 Status Regions::Replace(TableEntry& table, std::span<const RegionInfo> parents, std::span<const std::string> bounds) {
-  RETURN_IF_ERROR(reconciler_.Close(table, parents));
+  RETURN_IF_ERROR(assigner_.Close(table.Assignments(parents)));
   std::vector<std::string> names;
   for (const RegionInfo& parent : parents) {
     EntryOf(table, parent.name())->state = RegionEntry::State::kRetired;
@@ -74,6 +74,7 @@ Status Regions::Replace(TableEntry& table, std::span<const RegionInfo> parents, 
   const uint64_t id = tables_.NewRegionId(table);
   for (size_t i = 1; i < bounds.size(); ++i) {
     table.regions.push_back({.info = RegionInfo(table.schema.name, bounds[i - 1], bounds[i], id), .parents = names});
+    assigner_.Bequeath(parents.front(), table.regions.back().info);
   }
   return {};
 }
@@ -85,7 +86,11 @@ Status Regions::Split(std::string_view name, const std::string& row) {
     RETURN_IF_ERROR(table.RequireEnabled());
     RETURN_IF_ERROR(RequireOpen(region, Code::kWrongRegionState));
     if (!row.empty()) RETURN_IF_ERROR(CheckSplitRow(parent, row));
-    ASSIGN_OR_RETURN(const std::string middle, server_.PrepareSplit(parent, row));
+    std::string middle;
+    RETURN_IF_ERROR(assigner_.Visit({&parent, 1}, [&](RegionControl& server, size_t) -> Status {
+      ASSIGN_OR_RETURN(middle, server.PrepareSplit(parent, row));
+      return {};
+    }));
     RETURN_IF_ERROR(CheckSplitRow(parent, middle));
     LogInfo("splitting {} at '{}'", Printable(parent.name()), Printable(middle));
     return Replace(table, {&parent, 1}, std::array{parent.start_key(), middle, parent.end_key()});
@@ -114,7 +119,6 @@ Status Regions::Merge(std::span<const std::string> names) {
                      Printable(parents[i].name()));
       }
     }
-    for (const RegionInfo& parent : parents) RETURN_IF_ERROR(server_.FlushRegion(parent, {}));
     LogInfo("merging {} regions from {}", parents.size(), Printable(parents.front().name()));
     return Replace(table, parents, std::array{parents.front().start_key(), parents.back().end_key()});
   });
@@ -129,6 +133,7 @@ Status Regions::Truncate(std::string_view name) {
     region.state = RegionEntry::State::kRetired;
     table.regions.push_back(
         {.info = RegionInfo(old.table(), old.start_key(), old.end_key(), tables_.NewRegionId(table))});
+    assigner_.Bequeath(old, table.regions.back().info);
     LogInfo("truncating {}", Printable(old.name()));
     return {};
   });
@@ -137,7 +142,7 @@ Status Regions::Truncate(std::string_view name) {
 Status Regions::Unassign(std::string_view name) {
   return Change(name, [&](TableEntry& table, RegionEntry& region) -> Status {
     RETURN_IF_ERROR(RequireOpen(region, Code::kWrongRegionState));
-    RETURN_IF_ERROR(reconciler_.Close(table, {&region.info, 1}));
+    RETURN_IF_ERROR(assigner_.Close(table.Assignments({&region.info, 1})));
     region.unassigned = true;
     return {};
   });
@@ -146,7 +151,8 @@ Status Regions::Unassign(std::string_view name) {
 Status Regions::Assign(std::string_view name) {
   return Change(name, [&](const TableEntry& table, RegionEntry& region) -> Status {
     RETURN_IF_ERROR(table.RequireEnabled());
-    if (region.is_open) return Error(Code::kWrongRegionState, "{} is already open", Printable(region.info.name()));
+    if (assigner_.IsOpen(region.info))
+      return Error(Code::kWrongRegionState, "{} is already open", Printable(region.info.name()));
     region.unassigned = false;
     return {};
   });

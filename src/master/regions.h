@@ -12,8 +12,8 @@ namespace kasatka {
 // number of threads.
 class Regions {
  public:
-  Regions(const Catalog& catalog, Tables& tables, Reconciler& reconciler, RegionControl& server)
-      : catalog_(catalog), tables_(tables), reconciler_(reconciler), server_(server) {}
+  Regions(const Catalog& catalog, Tables& tables, Assigner& assigner)
+      : catalog_(catalog), tables_(tables), assigner_(assigner) {}
 
   StatusOr<RegionInfo> Find(std::string_view name) const;
 
@@ -31,13 +31,13 @@ class Regions {
 
  private:
   Status Change(std::string_view name, const std::function<Status(TableEntry&, RegionEntry&)>& change);
+  Status RequireOpen(const RegionEntry& region, Code otherwise) const;
   Status CheckAllowed(Switch what, const TableEntry& table) const;
   Status Replace(TableEntry& table, std::span<const RegionInfo> parents, std::span<const std::string> bounds);
 
   const Catalog& catalog_;
   Tables& tables_;
-  Reconciler& reconciler_;
-  RegionControl& server_;
+  Assigner& assigner_;
 };
 
 }  // namespace kasatka

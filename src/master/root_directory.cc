@@ -5,23 +5,31 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "fs/files.h"
+#include "model/paths.h"
 
 namespace kasatka {
 namespace {
 
-constexpr int64_t kFormatVersion = 1;
+constexpr int64_t kFormatVersion = 2;
 constexpr const char* kVersionFile = "kasatka.version";
-constexpr const char* kUnfinishedVersionFile = ".kasatka.version";
+
+// Several servers may do this at once.
+Status WriteVersion(FileSystem& fs, Random& random) {
+  const std::string unfinished = fmt::format(".{}.{}", kVersionFile, random.HexId());
+  RETURN_IF_ERROR(WriteFile(fs, unfinished, fmt::format("{}\n", kFormatVersion)));
+  return CommitRename(fs, unfinished, kVersionFile);
+}
 
 }  // namespace
 
-Status ClaimRootDirectory(FileSystem& fs) {
+Status ClaimRootDirectory(FileSystem& fs, Random& random) {
   ASSIGN_OR_RETURN(std::vector<std::string> names, fs.List(""));
   if (std::ranges::count(names, kVersionFile) > 0) {
     ASSIGN_OR_RETURN(const std::string text, ReadFile(fs, kVersionFile));
     const std::optional<int64_t> version = ParseInteger(text);
     if (version.value_or(0) < 1) return Error(Code::kCorruption, "its {} holds no version number", kVersionFile);
-    if (*version <= kFormatVersion) return {};
+    if (*version == kFormatVersion) return {};
+    if (*version < kFormatVersion) return WriteVersion(fs, random);  // The catalog gains its placements as it opens.
     return Error(Code::kUnsupported, "it is of format {}, from a newer Kasatka; this one reads up to format {}",
                  *version, kFormatVersion);
   }
@@ -32,8 +40,21 @@ Status ClaimRootDirectory(FileSystem& fs) {
     return Error(Code::kInvalidArgument, "it is not empty (it holds '{}') and is not Kasatka's: it has no {}",
                  Printable(names.front()), kVersionFile);
   }
-  RETURN_IF_ERROR(WriteFile(fs, kUnfinishedVersionFile, fmt::format("{}\n", kFormatVersion)));
-  return CommitRename(fs, kUnfinishedVersionFile, kVersionFile);
+  return WriteVersion(fs, random);
+}
+
+StatusOr<std::vector<TableName>> ListTableFolders(FileSystem& fs) {
+  std::vector<TableName> tables;
+  ASSIGN_OR_RETURN(const std::vector<std::string> namespaces, ListIfExists(fs, std::string(kDataPath)));
+  for (const std::string& name_space : namespaces) {
+    if (name_space == kSystemNamespace || !CheckNamespaceName(name_space).ok()) continue;
+    ASSIGN_OR_RETURN(const std::vector<std::string> names, ListIfExists(fs, JoinPath(kDataPath, name_space)));
+    for (const std::string& name : names) {
+      if (StatusOr<TableName> table = TableName::Make(name_space, name); table.ok())
+        tables.push_back(*std::move(table));
+    }
+  }
+  return tables;
 }
 
 }  // namespace kasatka

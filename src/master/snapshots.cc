@@ -24,7 +24,8 @@ Status Snapshots::Take(SnapshotInfo info) {
   if (status.code() == Code::kTableNotFound) {
     return Error(Code::kCannotTakeSnapshot, "there is no table {} to take a snapshot of", info.table.name());
   }
-  return status.ok() ? status : Error(Code::kCannotTakeSnapshot, "snapshot {}: {}", info.name, status.message());
+  if (status.ok() || status.code() == Code::kUnavailable) return status;
+  return Error(Code::kCannotTakeSnapshot, "snapshot {}: {}", info.name, status.message());
 }
 
 Status Snapshots::Record(SnapshotInfo& info, const TableEntry& table) {
@@ -36,18 +37,24 @@ Status Snapshots::Record(SnapshotInfo& info, const TableEntry& table) {
   }
   SnapshotContents contents{.schema = table.schema};
   const MutexLock lock(cleaner_.hold());
+  std::vector<RegionInfo> to_flush;
+  std::vector<Manifest*> listed;
+  contents.regions.reserve(table.regions.size());
   for (const RegionEntry& region : table.regions) {
-    ASSIGN_OR_RETURN(Manifest manifest, ListFiles(region, info.type));
-    contents.regions.push_back({region.info, std::move(manifest)});
+    Manifest& manifest = contents.regions.emplace_back(region.info).manifest;
+    if (info.type == SnapshotInfo::Type::kFlush && !region.unassigned) {
+      to_flush.push_back(region.info);
+      listed.push_back(&manifest);
+    } else {
+      ASSIGN_OR_RETURN(manifest, RegionDirectory(catalog_.staging(), region.info).ReadManifest());
+    }
   }
+  RETURN_IF_ERROR(assigner_.Visit(to_flush, [&](RegionControl& server, size_t i) -> Status {
+    ASSIGN_OR_RETURN(const std::string manifest, server.FlushAndList(to_flush[i]));
+    ASSIGN_OR_RETURN(*listed[i], Manifest::Decode(manifest));
+    return {};
+  }));
   return WriteSnapshot(catalog_.staging(), info, contents);
-}
-
-StatusOr<Manifest> Snapshots::ListFiles(const RegionEntry& region, SnapshotInfo::Type type) {
-  if (type != SnapshotInfo::Type::kFlush || region.unassigned)
-    return RegionDirectory(catalog_.staging(), region.info).ReadManifest();
-  ASSIGN_OR_RETURN(const std::string manifest, server_.FlushAndList(region.info));
-  return Manifest::Decode(manifest);
 }
 
 Status Snapshots::Delete(const std::string& name) { return DeleteIf(name, false); }

@@ -14,8 +14,8 @@ namespace kasatka {
 // of threads.
 class Snapshots {
  public:
-  Snapshots(const Runtime& runtime, Catalog& catalog, Tables& tables, Cleaner& cleaner, RegionControl& server)
-      : runtime_(runtime), catalog_(catalog), tables_(tables), cleaner_(cleaner), server_(server) {}
+  Snapshots(const Runtime& runtime, Catalog& catalog, Tables& tables, Cleaner& cleaner, Assigner& assigner)
+      : runtime_(runtime), catalog_(catalog), tables_(tables), cleaner_(cleaner), assigner_(assigner) {}
 
   // From now on, deletes those that have expired every so often.
   void Start();
@@ -29,7 +29,6 @@ class Snapshots {
 
  private:
   Status Record(SnapshotInfo& info, const TableEntry& table);
-  StatusOr<Manifest> ListFiles(const RegionEntry& region, SnapshotInfo::Type type);
   StatusOr<SnapshotContents> ReadAndCheck(const std::string& name) const;
   Status DeleteIf(const std::string& name, bool only_if_expired);
   void DeleteExpired();
@@ -38,7 +37,7 @@ class Snapshots {
   Catalog& catalog_;
   Tables& tables_;
   Cleaner& cleaner_;
-  RegionControl& server_;
+  Assigner& assigner_;
   NamedLocks locks_;  // Taken before a table's.
 };
 

@@ -34,8 +34,6 @@ StatusOr<bool> Normalize(Master& master) {
 
 // What the switches govern, run on demand.
 void AddChores(Master& master, Service& service) {
-  // One server is always in balance.
-  AddYesOrNo(service, "Balance", [&](const auto&) { return master.catalog().State()->IsOn(Switch::kBalancer); });
   AddYesOrNo(service, "Normalize", [&](const auto&) { return Normalize(master); });
   AddYesOrNo(service, "RunCleanerChore", [&](const auto&) -> StatusOr<bool> {
     RETURN_IF_ERROR(master.cleaner().Clean());

@@ -11,7 +11,19 @@ namespace {
 
 using RegionIs = RegionEntry::State;
 
+std::string DescriptorPath(const TableName& table) {
+  return JoinPath(TablePath(table), ".tabledesc/.tableinfo.0000000001");
+}
+
 }  // namespace
+
+StatusOr<TableSchema> ReadTableDescriptor(FileSystem& fs, const TableName& table) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, DescriptorPath(table)));
+  pb::TableSchema proto;
+  StatusOr<TableSchema> schema = ParseWithMagic(bytes, proto) ? FromProto(proto) : Status(Code::kCorruption);
+  if (schema.ok() && schema->name == table) return schema;
+  return Error(Code::kCorruption, "{} is damaged, or is another table's", DescriptorPath(table));
+}
 
 // By encoded name.
 StatusOr<std::map<std::string, Bequest>> TableFolders::ReadParents(const TableEntry& table) {
@@ -79,13 +91,13 @@ Status TableFolders::ArchiveTable(const TableName& name) {
   return Archive(catalog_.staging(), TablePath(name), DataLevel::kTable);
 }
 
-// Only HBase's own tools read it.
+// For HBase's own tools, and for rebuilding the catalog.
 Status TableFolders::WriteDescriptor(const TableSchema& schema) {
-  const std::string directory = JoinPath(TablePath(schema.name), ".tabledesc");
-  RETURN_IF_ERROR(MakeDirectories(runtime_.fs, directory));
+  const std::string path = DescriptorPath(schema.name);
+  RETURN_IF_ERROR(MakeDirectories(runtime_.fs, ParentOf(path)));
   pb::TableSchema proto;
   ToProto(schema, &proto);
-  return catalog_.staging().Publish(JoinPath(directory, ".tableinfo.0000000001"), WithMagic(proto));
+  return catalog_.staging().Publish(path, WithMagic(proto));
 }
 
 Status TableFolders::RetireDroppedFamilies(const TableOptions& table, std::span<const RegionInfo> regions) {

@@ -8,6 +8,9 @@
 
 namespace kasatka {
 
+// What TableFolders::WriteDescriptor wrote.
+StatusOr<TableSchema> ReadTableDescriptor(FileSystem& fs, const TableName& table);
+
 // Makes and retires a table's folders. Its regions that these steps touch are closed, and each step can be repeated.
 class TableFolders {
  public:

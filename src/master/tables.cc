@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/logging.h"
+#include "master/procedures.h"
 #include "model/sanity.h"
 
 namespace kasatka {
@@ -39,12 +40,12 @@ Status SortSplitKeys(std::vector<std::string>& keys) {
 }  // namespace
 
 Tables::Tables(const Runtime& runtime, const Settings& settings, Catalog& catalog, Reconciler& reconciler,
-               RegionControl& server, uint64_t first_region_id)
+               Assigner& assigner, uint64_t first_region_id)
     : runtime_(runtime),
       settings_(settings),
       catalog_(catalog),
       reconciler_(reconciler),
-      server_(server),
+      assigner_(assigner),
       last_region_id_(first_region_id) {}
 
 void Tables::Start() {
@@ -54,11 +55,16 @@ void Tables::Start() {
   for (const auto& [table, entry] : state->tables) locks.emplace_back(locks_, table.name());
   reconciler_.Recover();
   for (const auto& [table, entry] : state->tables) std::ignore = Settle(table);
-  runtime_.flusher.Post([this] { RetireDeadLogs(); });
 }
 
-void Tables::RetireDeadLogs() {
-  if (!reconciler_.RetireDeadLogs().ok()) runtime_.flusher.PostAfter(kRetryDelay, [this] { RetireDeadLogs(); });
+Status Tables::Finish(const TableName& name) {
+  const NamedLocks::Lock lock(locks_, name.name());
+  return Settle(name);
+}
+
+Status Tables::Record(TableEntry table) {
+  const TableName name = table.schema.name;
+  return catalog_.Put(std::move(table), [&](CatalogState& state) { Procedures::NoteIn(state, name); });
 }
 
 // Needs the table's lock.
@@ -67,7 +73,7 @@ Status Tables::Settle(const TableName& name) {
   if (status.ok()) return status;
   LogError("table {}: {}; trying again in {} s", name.name(), status.message(), kRetryDelay.count() / 1000);
   if (const MutexLock lock(mu_); !unsettled_.insert(name).second) return status;
-  runtime_.chores.PostAfter(kRetryDelay, [this, name] {
+  runtime_.helpers.PostAfter(kRetryDelay, [this, name] {
     const NamedLocks::Lock table_lock(locks_, name.name());
     {
       const MutexLock lock(mu_);
@@ -98,7 +104,7 @@ Status Tables::Add(const TableEntry& table) {
   RETURN_IF_ERROR(RefuseSystemTable(name));
   const NamedLocks::Lock lock(locks_, name.name());
   if (Find(name).ok()) return Error(Code::kTableExists, "{}", name.name());
-  const Status recorded = catalog_.Put(table);
+  const Status recorded = Record(table);
   if (recorded.ok()) LogInfo("creating the table {} with {} regions", name.name(), table.regions.size());
   const Status settled = Settle(name);
   return recorded.ok() ? settled : recorded;
@@ -112,9 +118,9 @@ Status Tables::Change(const TableName& name, const std::function<Status(TableEnt
   // A table that is stuck can still be disabled and dropped.
   const bool on_its_way_out = table.state == TableIs::kDisabling || table.state == TableIs::kDeleting;
   if (status.ok() && !on_its_way_out) status = RequireFinished(*before);
-  if (status.ok()) status = catalog_.Put(std::move(table));
+  if (status.ok()) status = Record(std::move(table));
   if (status.ok()) return Settle(name);
-  if (catalog_.State()->tables.at(name) != before) std::ignore = Settle(name);
+  std::ignore = Settle(name);  // It may have closed regions, or have been recorded after all.
   return status;
 }
 
@@ -208,10 +214,9 @@ Status Tables::Flush(const TableName& name, const std::vector<std::string>& fami
   if (name == TableName::Meta()) return {};  // A view holds nothing of its own.
   return Read(name, [&](const TableEntry& table) -> Status {
     RETURN_IF_ERROR(table.RequireEnabled());
-    for (const RegionEntry& region : table.regions) {
-      if (!region.unassigned) RETURN_IF_ERROR(server_.FlushRegion(region.info, families));
-    }
-    return {};
+    const std::vector<RegionInfo> regions = table.AssignedRegions();
+    return assigner_.Visit(regions,
+                           [&](RegionControl& server, size_t i) { return server.FlushRegion(regions[i], families); });
   });
 }
 

@@ -19,10 +19,10 @@ class Tables {
   static constexpr size_t kMaxSplitKeyLength = kMaxRowLength - 1024;
 
   // No region gets an id below `first_region_id`.
-  Tables(const Runtime& runtime, const Settings& settings, Catalog& catalog, Reconciler& reconciler,
-         RegionControl& server, uint64_t first_region_id);
+  Tables(const Runtime& runtime, const Settings& settings, Catalog& catalog, Reconciler& reconciler, Assigner& assigner,
+         uint64_t first_region_id);
 
-  // Opens every enabled table on the server, which reads their edits from the dead logs.
+  // Opens every enabled table, and finishes every change that the last master left.
   void Start();
 
   Status Create(const TableSchema& schema, std::vector<std::string> split_keys);
@@ -41,6 +41,7 @@ class Tables {
   Status Add(const TableEntry& table);
   Status Change(const TableName& name, const std::function<Status(TableEntry&)>& change);
   Status Read(const TableName& name, const std::function<Status(const TableEntry&)>& read);
+  Status Finish(const TableName& name);
 
   // For the regions of one change.
   uint64_t NewRegionId(const TableEntry& table);
@@ -50,14 +51,14 @@ class Tables {
  private:
   StatusOr<std::shared_ptr<const TableEntry>> FindSettled(const TableName& name);
   Status Settle(const TableName& name);
-  void RetireDeadLogs();
+  Status Record(TableEntry table);
   void AddRegions(TableEntry& table, const std::vector<std::string>& split_keys);
 
   const Runtime runtime_;
   const Settings settings_;
   Catalog& catalog_;
   Reconciler& reconciler_;
-  RegionControl& server_;
+  Assigner& assigner_;
   NamedLocks locks_;
 
   Mutex mu_;

@@ -22,4 +22,14 @@ StatusOr<ServerName> ParseAddress(std::string_view text, int64_t default_port) {
   return ServerName{.host = std::move(host), .port = static_cast<uint16_t>(port)};
 }
 
+StatusOr<std::string> ZooKeeperServers(const Settings& settings) {
+  std::string servers;
+  for (const std::string_view text : SplitAndTrim(settings.zookeeper_quorum, ',')) {
+    const StatusOr<ServerName> server = ParseAddress(text, settings.discovery_port);
+    RETURN_IF_ERROR(server.status().WithContext("hbase.zookeeper.quorum"));
+    servers += (servers.empty() ? "" : ",") + server->Address();
+  }
+  return servers;
+}
+
 }  // namespace kasatka

@@ -8,14 +8,14 @@
 
 #include "base/status.h"
 #include "model/region_info.h"
+#include "model/schema.h"
 #include "model/server_name.h"
-#include "model/table_options.h"
 
 namespace kasatka {
 
 struct RegionAssignment {
   RegionInfo region;
-  std::shared_ptr<const TableOptions> table;
+  std::shared_ptr<const TableSchema> schema;
 };
 
 // The numbers are HBase's.
@@ -32,6 +32,8 @@ struct RegionLoad {
   uint64_t writes = 0;
   int64_t last_major_compaction_millis = 0;
   CompactionState compaction = CompactionState::kNone;
+  float locality = 1;              // The share of its files' bytes that are on its server's host.
+  std::vector<std::string> hosts;  // Those that have most of them.
 };
 
 // What a master asks of a region server. Each call can be repeated, and returns when it is done.
@@ -41,9 +43,9 @@ class RegionControl {
 
   virtual const ServerName& name() const = 0;
 
-  // Each region first takes its edits from these fenced logs, which are oldest first. One status for each.
+  // Each region first takes its edits from the fenced logs of these servers. One status for each.
   virtual std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions,
-                                          std::span<const std::string> dead_logs) = 0;
+                                          std::span<const ServerName> dead_logs) = 0;
   // On success all that they held is in their files.
   virtual Status CloseRegions(std::span<const RegionInfo> regions) = 0;
   // No families means all.
@@ -55,7 +57,7 @@ class RegionControl {
   // Readies the region to be split at `row`, or in the middle of its data if that is empty. Returns the row.
   virtual StatusOr<std::string> PrepareSplit(const RegionInfo& region, const std::string& row) = 0;
 
-  virtual std::vector<RegionLoad> Loads() const = 0;
+  virtual StatusOr<std::vector<RegionLoad>> ReportLoads() = 0;
 };
 
 // What a region server asks of its master.
@@ -66,7 +68,7 @@ class MasterControl {
   // The archive may hold files that nothing needs. Does not wait.
   virtual void NoteRetiredFiles() = 0;
 
-  virtual bool AllowsSplits() const = 0;
+  virtual StatusOr<bool> AllowsSplits() = 0;
 
   // Returns when it is done, for which the master calls back on the server.
   virtual Status Split(const RegionInfo& region, const std::string& row) = 0;

@@ -4,12 +4,17 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace kasatka {
 
 // One run of one server: a restart gets a larger start code.
 struct ServerName {
+  // Reads what ToString() writes.
+  static std::optional<ServerName> Parse(std::string_view text);
+
   std::string ToString() const { return fmt::format("{},{},{}", host, port, start_code); }
   std::string Address() const { return fmt::format("{}:{}", host, port); }
 

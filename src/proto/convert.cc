@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/settings.h"
 #include "proto/cluster.pb.h"
 #include "proto/common.pb.h"
 
@@ -91,7 +92,7 @@ void ToProto(const RegionLoad& load, pb::RegionLoad* out) {
   out->set_mem_store_size_mb(megabytes(load.memstore_bytes));
   out->set_region_size_mb(megabytes(load.file_bytes + load.memstore_bytes));
   out->set_complete_sequence_id(load.flushed_sequence_id);
-  out->set_data_locality(load.files > 0 ? 1 : 0);
+  out->set_data_locality(load.files > 0 ? load.locality : 0);
   out->set_read_requests_count(load.reads);
   out->set_write_requests_count(load.writes);
   out->set_last_major_compaction_ts(load.last_major_compaction_millis);

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "region/locality.h"
+
 namespace kasatka {
 namespace {
 
 constexpr double kManyDeletes = 0.25;
+constexpr float kLocalEnough = 0.9F;
 constexpr double kCatchUpShareOfPeriod = 1.0 / 7;
 
 bool IsFullyCompacted(const StoreFiles& files) {
@@ -45,11 +48,14 @@ bool HasManyDeletes(const StoreView& store, const FamilyOptions& family) {
          (family_markers / std::max(rows, 1.0)) + (column_markers / std::max(cells, 1.0)) >= kManyDeletes;
 }
 
-int64_t NextMajorCompaction(const StoreView& store, const FamilyOptions& family, double stagger, int64_t opened_at) {
+int64_t NextMajorCompaction(const StoreView& store, const FamilyOptions& family, std::string_view host, double stagger,
+                            int64_t opened_at) {
   const auto period = static_cast<double>(family.settings.major_compaction_period.count());
   if (store.files.empty() || period == 0) return kNeverMillis;
   const bool may_expire = family.ttl_millis || store.files.front()->info().max_tags_length > 0;
-  if (IsFullyCompacted(store.files) && !may_expire) return kNeverMillis;
+  Locality locality;
+  locality.Add(store.files);
+  if (IsFullyCompacted(store.files) && !may_expire && locality.Of(host) >= kLocalEnough) return kNeverMillis;
 
   int64_t oldest = kNeverMillis / 2;
   for (const auto& file : store.files) oldest = std::min(oldest, file->info().origin.created_millis);

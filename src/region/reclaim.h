@@ -20,7 +20,8 @@ int64_t ExpiryOf(const StoreFile& file, const FamilyOptions& family);
 bool HasManyDeletes(const StoreView& store, const FamilyOptions& family);
 
 // `stagger` is from 0 to 1, and spreads families over the period. None is due at once after `opened_at`, or all that
-// fell due while a server was down would run together.
-int64_t NextMajorCompaction(const StoreView& store, const FamilyOptions& family, double stagger, int64_t opened_at);
+// fell due while a server was down would run together. Even one file is rewritten, if that brings it to `host`.
+int64_t NextMajorCompaction(const StoreView& store, const FamilyOptions& family, std::string_view host, double stagger,
+                            int64_t opened_at);
 
 }  // namespace kasatka

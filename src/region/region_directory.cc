@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/byte_reader.h"
 #include "fs/files.h"
 #include "model/paths.h"
 #include "proto/common.pb.h"
@@ -31,6 +32,17 @@ Status WriteLinks(FileSystem& fs, const std::string& folder, const Manifest::Sto
 }
 
 }  // namespace
+
+StatusOr<RegionInfo> ReadRegionInfo(FileSystem& fs, const std::string& folder) {
+  const std::string path = JoinPath(folder, kRegionInfoName);
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, path));
+  ByteReader in(bytes);
+  pb::RegionInfo proto;
+  const bool parsed = in.Bytes(kProtobufMagic.size()) == kProtobufMagic && Parse(in.Delimited(), proto) && in.ok();
+  StatusOr<RegionInfo> info = parsed ? FromProto(proto) : Status(Code::kCorruption);
+  if (info.ok() && RegionPath(*info) == folder) return info;
+  return Error(Code::kCorruption, "{} is damaged, or is another region's", Printable(path));
+}
 
 std::string RegionDirectory::PathOf(std::string_view name) const { return JoinPath(RegionPath(region_), name); }
 

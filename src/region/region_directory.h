@@ -9,6 +9,9 @@
 
 namespace kasatka {
 
+// Of the region that has this folder.
+StatusOr<RegionInfo> ReadRegionInfo(FileSystem& fs, const std::string& folder);
+
 // A region's folder: its manifest, and a folder of HFiles for each family. Only the region's owner changes it, which
 // is the master while it is closed. Safe for any number of threads.
 class RegionDirectory {

@@ -168,6 +168,11 @@ Snapshot RegionWriter::LatestSnapshot() const {
   return {contents_.View(), sequence_id_};
 }
 
+void RegionWriter::BeginReplay() {
+  const MutexLock lock(mu_);
+  replayed_sequence_id_ = 0;
+}
+
 Status RegionWriter::Replay(const Edit& edit) {
   const MutexLock lock(mu_);
   if (edit.sequence_id <= replayed_sequence_id_) return {};  // The log repeats records after a failed write.

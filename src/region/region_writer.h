@@ -48,8 +48,10 @@ class RegionWriter {
   // Holds every write so far, safe or not. What is read from it is to be acknowledged like a write.
   Snapshot LatestSnapshot() const;
 
-  // Takes an edit from a dead server's log, unless it is already here. Before any Write().
+  // Takes an edit from a dead server's log, unless it is already here. Before any Write(). Logs may come in any order,
+  // each after BeginReplay().
   Status Replay(const Edit& edit);
+  void BeginReplay();
 
   // One for cells that come in a file. The read point passes it in its turn in the log.
   StatusOr<uint64_t> SkipSequenceId();

@@ -1,1 +1,1 @@
-kasatka_layer(regionserver USES region rpc)
+kasatka_layer(regionserver USES client region)

@@ -1,7 +1,6 @@
 #include "regionserver/admin_service.h"
 
 #include "proto/admin.pb.h"
-#include "regionserver/region_finder.h"
 
 namespace kasatka {
 namespace {
@@ -12,42 +11,38 @@ std::vector<std::string> FamiliesOf(const Request& request) {
 }
 
 // hbase:meta is answered for too. It is a view, so it has nothing to flush or compact.
-std::vector<RegionLoad> LoadsWithMeta(const RegionServer& server) {
-  std::vector<RegionLoad> loads = server.Loads();
-  loads.push_back({.region = RegionInfo::Meta()});
-  return loads;
-}
 
-void AddQueries(RegionServer& server, Service& service) {
+void AddQueries(const RegionFinder& regions, Service& service) {
+  const RegionServer& server = regions.server;
   service.Add<pb::GetRegionInfoRequest, pb::GetRegionInfoResponse>(
-      "GetRegionInfo", [&](const auto& request, auto& response) -> Status {
+      "GetRegionInfo", [regions](const auto& request, auto& response) -> Status {
         RegionLoad load{.region = RegionInfo::Meta()};
-        if (!RegionFinder::IsMeta(request.region().value())) {
-          ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
+        if (!regions.IsMeta(request.region().value())) {
+          ASSIGN_OR_RETURN(const auto hosted, regions.Hosted(request.region().value()));
           load = hosted->Load();
         }
         ToProto(load.region, response.mutable_region_info());
         response.set_compaction_state(static_cast<pb::GetRegionInfoResponse::CompactionState>(load.compaction));
         return {};
       });
-  service.Add<pb::EmptyMsg, pb::GetOnlineRegionResponse>("GetOnlineRegion", [&](const auto&, auto& response) {
-    for (const RegionLoad& load : LoadsWithMeta(server)) ToProto(load.region, response.add_region_info());
+  service.Add<pb::EmptyMsg, pb::GetOnlineRegionResponse>("GetOnlineRegion", [regions](const auto&, auto& response) {
+    for (const RegionLoad& load : regions.Loads()) ToProto(load.region, response.add_region_info());
     return Status();
   });
   service.Add<pb::GetRegionLoadRequest, pb::GetRegionLoadResponse>(
-      "GetRegionLoad", [&](const auto& request, auto& response) -> Status {
+      "GetRegionLoad", [regions](const auto& request, auto& response) -> Status {
         std::optional<TableName> table;
         if (request.has_table_name()) {
           ASSIGN_OR_RETURN(table, FromProto(request.table_name()));
         }
-        for (const RegionLoad& load : LoadsWithMeta(server)) {
+        for (const RegionLoad& load : regions.Loads()) {
           if (!table || load.region.table() == *table) ToProto(load, response.add_region_loads());
         }
         return {};
       });
   service.Add<pb::GetStoreFileRequest, pb::GetStoreFileResponse>(
-      "GetStoreFile", [&](const auto& request, auto& response) -> Status {
-        ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
+      "GetStoreFile", [regions](const auto& request, auto& response) -> Status {
+        ASSIGN_OR_RETURN(const auto hosted, regions.Hosted(request.region().value()));
         const std::vector<std::string> families(request.family().begin(), request.family().end());
         ASSIGN_OR_RETURN(const std::vector<size_t> chosen, hosted->region->table().FamilyIndexes(families));
         for (const auto view = hosted->region->contents().View(); const size_t family : chosen) {
@@ -61,22 +56,24 @@ void AddQueries(RegionServer& server, Service& service) {
   });
 }
 
-void AddActions(RegionServer& server, Service& service) {
+void AddActions(const RegionFinder& regions, Service& service) {
+  RegionServer& server = regions.server;
   service.Add<pb::FlushRegionRequest, pb::FlushRegionResponse>(
-      "FlushRegion", [&](const auto& request, auto& response) -> Status {
-        if (!RegionFinder::IsMeta(request.region().value())) {
-          ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
+      "FlushRegion", [&server, regions](const auto& request, auto& response) -> Status {
+        if (!regions.IsMeta(request.region().value())) {
+          ASSIGN_OR_RETURN(const auto hosted, regions.Hosted(request.region().value()));
           ASSIGN_OR_RETURN(const bool flushed, server.Flush(*hosted, FamiliesOf(request)));
           response.set_flushed(flushed);
         }
         response.set_last_flush_time(server.runtime().clock.WallMillis());
         return {};
       });
-  service.Add<pb::CompactRegionRequest, pb::EmptyMsg>("CompactRegion", [&](const auto& request, auto&) -> Status {
-    if (RegionFinder::IsMeta(request.region().value())) return {};
-    ASSIGN_OR_RETURN(const auto hosted, server.Find(request.region().value()));
-    return server.QueueCompaction(*hosted, FamiliesOf(request), static_cast<Compaction>(request.major()));
-  });
+  service.Add<pb::CompactRegionRequest, pb::EmptyMsg>(
+      "CompactRegion", [&server, regions](const auto& request, auto&) -> Status {
+        if (regions.IsMeta(request.region().value())) return {};
+        ASSIGN_OR_RETURN(const auto hosted, regions.Hosted(request.region().value()));
+        return server.QueueCompaction(*hosted, FamiliesOf(request), static_cast<Compaction>(request.major()));
+      });
   service.Add<pb::CompactionSwitchRequest, pb::CompactionSwitchResponse>(
       "CompactionSwitch", [&](const auto& request, auto& response) {
         response.set_prev_state(server.maintenance().SwitchCompactions(request.enabled()));
@@ -88,11 +85,11 @@ void AddActions(RegionServer& server, Service& service) {
   });
   service.Add<pb::EmptyMsg, pb::EmptyMsg>("RollWALWriter", [&](const auto&, auto&) { return server.RollLog(); });
   service.Add<pb::ClearRegionBlockCacheRequest, pb::ClearRegionBlockCacheResponse>(
-      "ClearRegionBlockCache", [&](const auto& request, auto& response) -> Status {
+      "ClearRegionBlockCache", [&server, regions](const auto& request, auto& response) -> Status {
         size_t blocks = 0;
         for (const pb::RegionSpecifier& region : request.region()) {
-          if (RegionFinder::IsMeta(region.value())) continue;
-          ASSIGN_OR_RETURN(const auto hosted, server.Find(region.value()));
+          if (regions.IsMeta(region.value())) continue;
+          ASSIGN_OR_RETURN(const auto hosted, regions.Hosted(region.value()));
           for (const auto view = hosted->region->contents().View(); const StoreView& store : view->stores) {
             for (const auto& file : store.files) blocks += file->reader().EvictFromCache();
           }
@@ -105,10 +102,10 @@ void AddActions(RegionServer& server, Service& service) {
 
 }  // namespace
 
-Service MakeAdminService(RegionServer& server) {
+Service MakeAdminService(const RegionFinder& regions) {
   Service service;
-  AddQueries(server, service);
-  AddActions(server, service);
+  AddQueries(regions, service);
+  AddActions(regions, service);
   return service;
 }
 

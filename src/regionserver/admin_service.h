@@ -1,11 +1,11 @@
 #pragma once
 
-#include "regionserver/region_server.h"
+#include "regionserver/region_finder.h"
 #include "rpc/service.h"
 
 namespace kasatka {
 
 // HBase's AdminService: what operators ask of one region server, which must outlive it.
-Service MakeAdminService(RegionServer& server);
+Service MakeAdminService(const RegionFinder& regions);
 
 }  // namespace kasatka

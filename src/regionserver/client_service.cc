@@ -72,8 +72,8 @@ Status HandleExecService(const RegionFinder& regions, Call& call) {
 
 }  // namespace
 
-Service MakeClientService(RegionServer& server, MetaSource meta) {
-  const RegionFinder regions{server, std::move(meta)};
+Service MakeClientService(const RegionFinder& regions) {
+  const RegionServer& server = regions.server;
   const auto leases = std::make_shared<ScannerLeases>(server.runtime(), server.settings().scanner_timeout);
   Service service;
   service.Add("Get", Lane::kRead, [=](Call& call) { return HandleGet(regions, call); });

@@ -6,6 +6,6 @@
 namespace kasatka {
 
 // HBase's ClientService: reads and writes. The server must outlive it.
-Service MakeClientService(RegionServer& server, MetaSource meta);
+Service MakeClientService(const RegionFinder& regions);
 
 }  // namespace kasatka

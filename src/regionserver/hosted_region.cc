@@ -1,5 +1,7 @@
 #include "regionserver/hosted_region.h"
 
+#include "region/locality.h"
+
 namespace kasatka {
 
 RegionLoad HostedRegion::Load() const {
@@ -13,7 +15,9 @@ RegionLoad HostedRegion::Load() const {
                   .compaction = static_cast<CompactionState>((compaction_counts[0] > 0 ? 1 : 0) +
                                                              (compaction_counts[1] > 0 ? 2 : 0))};
   int64_t& oldest_major = load.last_major_compaction_millis;
+  Locality locality;
   for (const StoreView& store : view->stores) {
+    locality.Add(store.files);
     load.flushed_sequence_id = std::min(load.flushed_sequence_id, store.flushed_sequence_id);
     load.files += store.files.size();
     load.file_bytes += store.FileBytes();
@@ -25,6 +29,8 @@ RegionLoad HostedRegion::Load() const {
       }
     }
   }
+  load.locality = locality.Of(host);
+  load.hosts = locality.HostsWithMost();
   return load;
 }
 

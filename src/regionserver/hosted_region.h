@@ -16,13 +16,14 @@ namespace kasatka {
 
 // A region, and the background work that is queued or running for it.
 struct HostedRegion : std::enable_shared_from_this<HostedRegion> {
-  HostedRegion(std::unique_ptr<Region> opened, int64_t now_millis)
-      : region(std::move(opened)), opened_millis(now_millis) {}
+  HostedRegion(std::unique_ptr<Region> opened, std::string_view server_host, int64_t now_millis)
+      : region(std::move(opened)), host(server_host), opened_millis(now_millis) {}
 
   std::atomic<int>& compactions(Compaction kind) { return compaction_counts[kind == Compaction::kMajor ? 1 : 0]; }
   RegionLoad Load() const;
 
   const std::unique_ptr<Region> region;
+  const std::string_view host;  // The server's, which outlives it.
   const int64_t opened_millis;
   std::array<std::atomic<int>, 2> compaction_counts{};
 

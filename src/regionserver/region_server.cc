@@ -2,13 +2,18 @@
 
 #include <algorithm>
 
+#include "base/logging.h"
+#include "base/parallel.h"
 #include "fs/files.h"
+#include "regionserver/log_directories.h"
 #include "wal/replay.h"
 
 namespace kasatka {
 namespace {
 
 constexpr std::string_view kStagingName = ".tmp";
+
+constexpr size_t kRegionsAtOnce = 8;  // Opening or closing one is mostly waiting for the file system.
 
 constexpr int64_t kMemoryPerNonce = 4 * kKiB;  // At about 40 bytes each, they take at most 1%.
 constexpr int64_t kMinNonces = 1 << 16;
@@ -19,12 +24,17 @@ HostedRegion* Lookup(const RegionMap& regions, std::string_view encoded_name) {
   return found == regions.end() ? nullptr : found->second.get();
 }
 
+StatusOr<std::shared_ptr<const TableOptions>> ParseShared(const TableSchema& schema, const Settings& settings) {
+  ASSIGN_OR_RETURN(TableOptions options, TableOptions::Parse(schema, settings));
+  return std::make_shared<const TableOptions>(std::move(options));
+}
+
 }  // namespace
 
 RegionServer::RegionServer(const Runtime& runtime, Options options)
     : runtime_(runtime),
       options_(std::move(options)),
-      directory_(JoinPath(options_.log_parent, options_.name.ToString())),
+      directory_(LogPath(options_.log_parent, options_.name)),
       staging_(runtime.fs, runtime.random, JoinPath(directory_, kStagingName)),
       log_(runtime.fs, runtime.log_writer, runtime.random, directory_, settings().wal_segment_bytes,
            [this] { maintenance_.flusher().AfterNewLogSegment(); }),
@@ -49,11 +59,7 @@ Status RegionServer::Stop() {
   if (status.ok()) status = log_.Drain();
   log_.Close();
   RETURN_IF_ERROR(status);
-  // Half a log would look like a damaged one, so it first gets a name that nothing replays.
-  const std::string finished = JoinPath(options_.log_parent, ".finished");
-  RETURN_IF_ERROR(runtime_.fs.Remove(finished));
-  RETURN_IF_ERROR(CommitRename(runtime_.fs, directory_, finished));
-  return runtime_.fs.Remove(finished);
+  return RemoveOwnLog(runtime_.fs, options_.log_parent, name());
 }
 
 StatusOr<std::shared_ptr<HostedRegion>> RegionServer::Find(std::string_view region) const {
@@ -114,17 +120,27 @@ StatusOr<std::string> RegionServer::PrepareSplit(const RegionInfo& region, const
 }
 
 std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> regions,
-                                              std::span<const std::string> dead_logs) {
+                                              std::span<const ServerName> dead_logs) {
+  std::map<const TableSchema*, StatusOr<std::shared_ptr<const TableOptions>>> tables;
+  for (const auto& [info, schema] : regions) {
+    if (!tables.contains(schema.get())) tables.emplace(schema.get(), ParseShared(*schema, settings()));
+  }
   std::vector<Status> statuses(regions.size());
-  RegionMap opening;
-  for (size_t i = 0; i < regions.size(); ++i) {
-    const auto& [info, table] = regions[i];
-    if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) continue;
-    StatusOr<std::unique_ptr<Region>> region = Region::Open(environment_, info, table);
+  std::vector<std::unique_ptr<Region>> opened(regions.size());
+  RunInParallel(runtime_.helpers, regions.size(), kRegionsAtOnce, [&](size_t i) {
+    const auto& [info, schema] = regions[i];
+    if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) return;
+    const auto& table = tables.at(schema.get());
+    StatusOr<std::unique_ptr<Region>> region = table.ok() ? Region::Open(environment_, info, *table) : table.status();
     statuses[i] = region.status();
     NoteDamage(info, region.status());
-    if (region.ok())
-      opening[info.encoded_name()] = std::make_shared<HostedRegion>(*std::move(region), runtime_.clock.WallMillis());
+    if (region.ok()) opened[i] = *std::move(region);
+  });
+  RegionMap opening;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    if (!opened[i]) continue;
+    opening[regions[i].region.encoded_name()] =
+        std::make_shared<HostedRegion>(std::move(opened[i]), name().host, runtime_.clock.WallMillis());
   }
   if (opening.empty()) return statuses;
 
@@ -140,8 +156,13 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
   return statuses;
 }
 
-Status RegionServer::Replay(std::span<const std::string> dead_logs, const RegionMap& opening) {
-  for (const std::string& log : dead_logs) {
+Status RegionServer::Replay(std::span<const ServerName> dead_logs, const RegionMap& opening) {
+  for (const ServerName& server : dead_logs) {
+    for (const auto& [name, hosted] : opening) hosted->region->writer().BeginReplay();
+    const std::string log = FencedLogPath(options_.log_parent, server);
+    if (runtime_.fs.List(log).status().code() == Code::kFileNotFound) {
+      LogWarning("{} has been taken away, so its regions open without the writes that only it had", log);
+    }
     RETURN_IF_ERROR(ReplayLog(runtime_.fs, log, [&](std::string_view record) -> Status {
       ASSIGN_OR_RETURN(const Edit edit, Edit::Decode(record));
       HostedRegion* hosted = Lookup(opening, edit.region);
@@ -152,18 +173,25 @@ Status RegionServer::Replay(std::span<const std::string> dead_logs, const Region
 }
 
 Status RegionServer::CloseRegions(std::span<const RegionInfo> regions) {
-  Status first_failure;
-  std::vector<std::string> closed;
+  std::vector<Region*> open;
+  const Shared<const RegionMap> all_open = regions_.Load();
   for (const RegionInfo& info : regions) {
     NoteDamage(info, {});
-    const auto hosted = Find(info.name());
-    if (!hosted.ok()) continue;
-    const Status status = (*hosted)->region->Close();
-    if (status.ok()) closed.push_back(info.encoded_name());
-    if (first_failure.ok()) first_failure = status.WithContext("cannot close " + Printable(info.name()));
+    if (const HostedRegion* hosted = Lookup(*all_open, info.encoded_name())) open.push_back(hosted->region.get());
   }
+  // While they all serve, since the first to close waits for the rest. Closing reports any failure.
+  if (open.size() > 1) {
+    RunInParallel(runtime_.helpers, open.size(), kRegionsAtOnce, [&](size_t i) { std::ignore = open[i]->Flush(); });
+  }
+  std::vector<Status> statuses(open.size());
+  RunInParallel(runtime_.helpers, open.size(), kRegionsAtOnce, [&](size_t i) { statuses[i] = open[i]->Close(); });
+
+  Status first_failure;
   ChangeRegions([&](RegionMap& all) {
-    for (const std::string& name : closed) all.erase(name);
+    for (size_t i = 0; i < open.size(); ++i) {
+      if (statuses[i].ok()) all.erase(open[i]->info().encoded_name());
+      first_failure.Update(statuses[i].WithContext("cannot close " + Printable(open[i]->info().name())));
+    }
   });
   maintenance_.compactor().Wake();
   return first_failure;

@@ -53,12 +53,13 @@ class RegionServer final : public RegionControl {
 
   const ServerName& name() const override { return options_.name; }
   std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions,
-                                  std::span<const std::string> dead_logs) override;
+                                  std::span<const ServerName> dead_logs) override;
   Status CloseRegions(std::span<const RegionInfo> regions) override;
   Status FlushRegion(const RegionInfo& region, std::span<const std::string> families) override;
   StatusOr<std::string> FlushAndList(const RegionInfo& region) override;
   StatusOr<std::string> PrepareSplit(const RegionInfo& region, const std::string& row) override;
-  std::vector<RegionLoad> Loads() const override;
+  StatusOr<std::vector<RegionLoad>> ReportLoads() override { return Loads(); }
+  std::vector<RegionLoad> Loads() const;
 
   const Runtime& runtime() const { return runtime_; }
   const Settings& settings() const { return options_.settings; }
@@ -69,7 +70,7 @@ class RegionServer final : public RegionControl {
  private:
   void NoteDamage(const RegionInfo& region, const Status& opened);
   void NoteRetiredFiles() const;
-  Status Replay(std::span<const std::string> dead_logs, const RegionMap& opening);
+  Status Replay(std::span<const ServerName> dead_logs, const RegionMap& opening);
   void ChangeRegions(const std::function<void(RegionMap&)>& change);
 
   const Runtime runtime_;

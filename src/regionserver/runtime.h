@@ -16,7 +16,8 @@ struct Runtime {
   Executor& flusher;
   Executor& compactor;
   Executor& splitter;
-  Executor& chores;  // Timers, and other brief work.
+  Executor& chores;   // Timers, and other brief work.
+  Executor& helpers;  // Work that mostly waits, for other servers or for the file system.
 };
 
 }  // namespace kasatka

@@ -15,8 +15,7 @@ constexpr Milliseconds kBetweenSplits{2000};
 
 bool Splitter::MaySplit(const HostedRegion& hosted) const {
   const TableOptions& table = hosted.region->table();
-  return master_ != nullptr && !stopped_ && table.split_enabled && !table.split_rules.is_disabled() &&
-         master_->AllowsSplits();
+  return master_ != nullptr && !stopped_ && table.split_enabled && !table.split_rules.is_disabled();
 }
 
 void Splitter::CheckSize(HostedRegion& hosted) {
@@ -86,6 +85,8 @@ void Splitter::SplitNext() {
 }
 
 StatusOr<bool> Splitter::Split(Region& region, const std::string& wanted_row) {
+  ASSIGN_OR_RETURN(const bool allowed, master_->AllowsSplits());
+  if (!allowed) return false;
   // The master would see to this too, but while it held the table's lock.
   ASSIGN_OR_RETURN(const std::string row, region.PrepareSplit(wanted_row));
   if (row <= region.info().start_key()) return false;  // Its rows must all stay together.

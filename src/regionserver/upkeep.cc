@@ -29,7 +29,7 @@ double StaggerOf(const RegionInfo& region, std::string_view family) {
 Upkeep::Due Upkeep::DueFor(const HostedRegion& hosted, const StoreView& store, size_t family) {
   const FamilyOptions& options = hosted.region->table().families[family];
   Due due{.expired_files = kNeverMillis,
-          .major = NextMajorCompaction(store, options, StaggerOf(hosted.region->info(), options.name),
+          .major = NextMajorCompaction(store, options, hosted.host, StaggerOf(hosted.region->info(), options.name),
                                        hosted.opened_millis)};
   for (const auto& file : store.files) due.expired_files = std::min(due.expired_files, ExpiryOf(*file, options));
   if (HasManyDeletes({.files = store.files}, options)) {

@@ -17,8 +17,8 @@ void SendFrame(Connection& connection, const pb::ResponseHeader& header, const M
 
 }  // namespace
 
-Reply::Reply(Connection& connection, uint32_t call_id, uint32_t load)
-    : connection_(connection.shared_from_this()), call_id_(call_id), load_(load) {
+Reply::Reply(Connection& connection, uint32_t call_id, uint32_t load, const Gate* gate)
+    : connection_(connection.shared_from_this()), gate_(gate), call_id_(call_id), load_(load) {
   connection.AddLoad(load_);
 }
 
@@ -27,6 +27,7 @@ Reply::~Reply() {
 }
 
 void Reply::Send(const Message& body, std::string_view cell_block) const {
+  if (const Status open = CheckGate(); !open.ok()) return SendError(open);
   thread_local pb::ResponseHeader header;
   header.Clear();
   header.set_call_id(call_id_);
@@ -35,6 +36,11 @@ void Reply::Send(const Message& body, std::string_view cell_block) const {
 }
 
 void Reply::Fail(const Status& status) const {
+  const Status open = CheckGate();
+  SendError(open.ok() ? status : open);
+}
+
+void Reply::SendError(const Status& status) const {
   const JavaException exception = ExceptionFor(status.code());
   pb::ResponseHeader header;
   header.set_call_id(call_id_);

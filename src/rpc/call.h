@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -12,11 +13,15 @@
 
 namespace kasatka {
 
+// Whether the server may answer now. Does not wait.
+using Gate = std::function<Status()>;
+
 // The right to answer one call, once, from any thread.
 class Reply {
  public:
-  // `load` counts against the connection until this is gone.
-  Reply(Connection& connection, uint32_t call_id, uint32_t load);
+  // `load` counts against the connection until this is gone. If there is a gate and it is shut by the time of the
+  // answer, its error is sent instead.
+  Reply(Connection& connection, uint32_t call_id, uint32_t load, const Gate* gate = nullptr);
   Reply(Reply&& other) noexcept = default;
   Reply& operator=(Reply&&) = delete;
   ~Reply();
@@ -25,7 +30,11 @@ class Reply {
   void Fail(const Status& status) const;
 
  private:
+  Status CheckGate() const { return gate_ != nullptr ? (*gate_)() : Status(); }
+  void SendError(const Status& status) const;
+
   std::shared_ptr<Connection> connection_;
+  const Gate* gate_;
   uint32_t call_id_;
   uint32_t load_;
 };

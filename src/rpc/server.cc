@@ -87,7 +87,7 @@ class Conversation final : public Protocol {
   Status TakePreamble(std::string_view preamble) {
     if (preamble == kRegistryPreamble) {
       pb::GetConnectionRegistryResponse response;
-      response.set_cluster_id(server_.cluster_id);
+      response.set_cluster_id(server_.cluster().cluster_id);
       Reply(connection_, kNoCall, 0).Send(response);
       Close();
     } else if (preamble == kSecurityPreamble) {
@@ -153,7 +153,8 @@ class Conversation final : public Protocol {
     if (!Parse(in.Delimited(), header_) || !in.ok() || !header_.has_call_id()) {
       return Error(Code::kBadConnection, "the header of a request is malformed");
     }
-    Call call{.reply = Reply(connection_, header_.call_id(), static_cast<uint32_t>(kLoadOfCall + frame.size())),
+    const Gate* gate = service_->second.gate();
+    Call call{.reply = Reply(connection_, header_.call_id(), static_cast<uint32_t>(kLoadOfCall + frame.size()), gate),
               .request = header_.request_param() ? in.Delimited() : "",
               .cell_block = in.Bytes(header_.cell_block_meta().length()),
               .encoding = encoding_,
@@ -165,6 +166,8 @@ class Conversation final : public Protocol {
     } else if (method == nullptr) {
       call.reply.Fail(Error(Code::kUnknownMethod, "Kasatka does not support the method {}.{}", service_->first,
                             Printable(header_.method_name())));
+    } else if (const Status open = gate != nullptr ? (*gate)() : Status(); !open.ok()) {
+      call.reply.Fail(open);
     } else {
       const bool on_loop = method->lane != Lane::kAdmin && frame.size() <= kMaxBytesOnLoop && !IsBusy();
       const Status status = on_loop ? method->handler(call) : WouldBlock();

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/executor.h"
+#include "model/cluster_view.h"
 #include "net/connection.h"
 #include "rpc/service.h"
 
@@ -18,7 +19,7 @@ struct RpcServer {
   const Clock& clock;
   std::array<Executor*, 3> workers;  // By Lane.
   size_t max_request_bytes = 0;
-  std::string cluster_id;
+  ClusterViewSource cluster;
   std::map<std::string, Service, std::less<>> services;
 };
 

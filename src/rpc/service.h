@@ -38,6 +38,13 @@ class Service {
     });
   }
 
+  // Asked before each call begins, and again as it is answered.
+  Service&& Behind(Gate gate) && {
+    gate_ = std::move(gate);
+    return std::move(*this);
+  }
+  const Gate* gate() const { return gate_ ? &gate_ : nullptr; }
+
   const Method* Find(std::string_view name) const {
     const auto found = methods_.find(absl::string_view(name.data(), name.size()));
     return found == methods_.end() ? nullptr : &found->second;
@@ -45,6 +52,7 @@ class Service {
 
  private:
   absl::flat_hash_map<std::string, Method> methods_;
+  Gate gate_;
 };
 
 }  // namespace kasatka

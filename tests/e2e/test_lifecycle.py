@@ -62,8 +62,8 @@ def test_foreign_folder_is_left_alone(unstarted: Server) -> None:
 def test_newer_data_directory_is_left_alone(server: Server) -> None:
     assert server.stop() == 0
     version = server.data / "kasatka.version"
-    assert version.read_text() == "1\n"
-    version.write_text("2\n")
+    assert version.read_text() == "2\n"
+    version.write_text("3\n")
     before = contents(server.data)
     assert "newer" in server.refusal()
     assert contents(server.data) == before

@@ -1,6 +1,7 @@
-"""The commands that need no server: `kasatka hfile` and `kasatka settings`."""
+"""The small commands: `kasatka hfile`, `kasatka check` and `kasatka settings`."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -84,3 +85,36 @@ def test_a_mistyped_key_is_named_with_the_nearest_real_one(unstarted: Server) ->
     unstarted.start("-D", "hbase.wal.hsnyc=false", "-D", "hbase.cluster.distributed=false", "-D", "hbase.rpc.timeout=9")
     assert "hbase.wal.hsnyc is not a setting, and is ignored. Did you mean hbase.wal.hsync?" in unstarted.log()
     assert "no use for these settings: hbase.cluster.distributed\n" in unstarted.log()
+
+
+def test_check_names_a_missing_file(unstarted: Server, hfile: Path) -> None:
+    check = ["check", "--port-offset", str(unstarted.port_offset), "-D", "hbase.client.retries.number=0"]
+    assert kasatka(unstarted, *check).returncode == 2
+
+    unstarted.start()
+    healthy = kasatka(unstarted, *check)
+    assert (healthy.returncode, healthy.stdout) == (0, "tables: 1, regions: 1, files: 1, problems: 0\n")
+    assert unstarted.stop() == 0
+
+    hfile.unlink()
+    unstarted.start()
+    damaged = kasatka(unstarted, *check)
+    assert damaged.returncode == 1
+    assert re.search(f"is not served: .*{hfile.name}", damaged.stdout)
+
+
+@pytest.mark.usefixtures("hfile")
+def test_repair_rebuilds_a_lost_catalog_once_the_server_has_stopped(unstarted: Server) -> None:
+    shell = ["shell", "-n", "--port-offset", str(unstarted.port_offset)]
+    repair: list[str | Path] = ["check", "--repair", "--data", unstarted.data]
+    unstarted.start()
+    assert kasatka(unstarted, *shell, script="put 't', 'c', 'f:q', 'only in the log'").returncode == 0
+    assert "is locked" in kasatka(unstarted, *repair).stderr
+    unstarted.kill()
+    shutil.rmtree(unstarted.data / "data/hbase")
+    assert "kasatka check --repair" in unstarted.refusal()
+
+    assert "found the table t with 1 regions" in kasatka(unstarted, *repair).stdout
+    unstarted.start()
+    scanned = kasatka(unstarted, *shell, script="scan 't'").stdout
+    assert re.findall("value=(.*)", scanned) == ["one", "two", "three", "only in the log"]

@@ -104,6 +104,11 @@ TEST(LocalFileSystemTest, IsLockedWhileOpen) {
   ManualExecutor freer;
   auto first = Must(LockLocalDirectory(root, freer));
   EXPECT_ERROR(LockLocalDirectory(root, freer), Code::kIoError, "is locked");
+  EXPECT_ERROR(ShareLocalDirectory(root, freer), Code::kIoError, "is locked");
+  first.reset();
+  first = Must(ShareLocalDirectory(root, freer));
+  EXPECT_OK(ShareLocalDirectory(root, freer));
+  EXPECT_ERROR(LockLocalDirectory(root, freer), Code::kIoError, "is locked");
   first.reset();
   EXPECT_OK(LockLocalDirectory(root, freer));
 }

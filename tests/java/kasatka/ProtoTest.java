@@ -38,7 +38,7 @@ import org.junit.rules.TemporaryFolder;
 /** Our .proto files against the descriptors compiled into HBase's and Hadoop's jars. */
 public class ProtoTest {
   private static final Path PROTO_FOLDER = Path.of(System.getProperty("kasatka.root"), "src", "proto");
-  private static final String OUR_OWN_FORMATS = "storage.proto";
+  private static final List<String> OUR_OWN_FORMATS = List.of("control.proto", "storage.proto");
   private static final String HDFS = "hdfs.proto";
 
   @Rule
@@ -72,7 +72,7 @@ public class ProtoTest {
   @Test
   public void ourMessagesAgreeWithHBase() throws Exception {
     List<FileDescriptor> files =
-        compile(PROTO_FOLDER, file -> !file.endsWith(OUR_OWN_FORMATS) && !file.endsWith(HDFS));
+        compile(PROTO_FOLDER, file -> OUR_OWN_FORMATS.stream().noneMatch(file::endsWith) && !file.endsWith(HDFS));
     WireFacts ours = new WireFacts(files);
     assertTrue(ours.names().containsAll(List.of("RequestHeader.call_id", "Get.row", "ScanResponse.scanner_id")));
     assertEquals("", String.join("\n", ours.departuresFrom(hbase)));

@@ -14,6 +14,7 @@ class FakeClock final : public Clock {
 
   int64_t WallMillis() const override { return wall_millis_; }
   Instant Now() const override { return Instant(Milliseconds(elapsed_millis_.load())); }
+  Milliseconds Uptime() const override { return Milliseconds(elapsed_millis_.load()); }
   void Sleep(Milliseconds duration) override { Advance(duration); }
 
   void Advance(Milliseconds duration) {

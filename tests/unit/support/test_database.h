@@ -37,7 +37,8 @@ class TestDatabase {
   Status Open() {
     background = std::make_unique<ManualExecutor>();
     database_ = std::make_unique<LocalDatabase>();
-    const Runtime runtime{disk, clock, random_, *background, *background, *background, *background, *background};
+    const Runtime runtime{disk,        clock,       random_,     *background, *background,
+                          *background, *background, *background, *background};
     return database_->Open(runtime, settings, {.host = "test", .port = 1}, 64 * kMiB);
   }
 

@@ -1,0 +1,5 @@
+add_executable(kasatka_master_simulation EXCLUDE_FROM_ALL master_simulation.cc)
+target_link_libraries(kasatka_master_simulation PRIVATE kasatka_master)
+if(NOT KASATKA_SANITIZE)
+  target_link_libraries(kasatka_master_simulation PRIVATE PkgConfig::jemalloc)
+endif()

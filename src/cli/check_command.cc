@@ -1,0 +1,73 @@
+#include <filesystem>
+
+#include "cli/command.h"
+#include "cli/member.h"
+#include "cli/process.h"
+#include "client/cluster.h"
+#include "master/repair.h"
+#include "master/root_directory.h"
+#include "proto/control.pb.h"
+#include "regionserver/log_directories.h"
+
+namespace kasatka {
+namespace {
+
+constexpr int kFoundProblems = 1;
+constexpr int kCouldNotCheck = 2;
+
+StatusOr<int> Check(const CommonOptions& common) {
+  client::ClientOptions options{.max_retries = 7};  // About six seconds, since someone is waiting.
+  RETURN_IF_ERROR(options.Apply(common.config, common.settings));
+  options.rpc_timeout = options.operation_timeout;  // It opens every file.
+  pb::CheckResponse found;
+  RETURN_IF_ERROR(client::Cluster(std::move(options)).CallMaster("KasatkaCheck", pb::EmptyMsg(), found));
+  for (const std::string& problem : found.problems()) fmt::print("{}\n", problem);
+  fmt::print("tables: {}, regions: {}, files: {}, problems: {}\n", found.tables(), found.regions(), found.files(),
+             found.problems_size());
+  return found.problems().empty() ? 0 : kFoundProblems;
+}
+
+// It takes the active master's place, so that none can start meanwhile.
+StatusOr<std::unique_ptr<Member>> TakeOverStoppedCluster(Node& node) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Member> member, Member::Join(node, Membership::Role::kMaster));
+  ASSIGN_OR_RETURN(const std::optional<uint64_t> epoch, member->membership().TryToLead());
+  if (!epoch) return Error(Code::kInvalidArgument, "a master is active; stop every server first");
+  const auto running = std::make_shared<std::atomic<size_t>>();
+  RETURN_IF_ERROR(member->membership().WatchRegionServers([running](auto servers) { *running = servers.size(); }));
+  if (*running == 0) return member;
+  return Error(Code::kInvalidArgument, "{} region servers are running; stop every server first", running->load());
+}
+
+StatusOr<int> Repair(const CommonOptions& common, const CheckOptions& options) {
+  if (options.data.empty() == common.settings.root_directory.empty()) {
+    return Error(Code::kInvalidArgument, "--repair needs either --data DIR, or a cluster's hbase.rootdir");
+  }
+  BecomeServerProcess(options.argv);
+  Node node({.config = common.config, .settings = common.settings, .advertised = {.host = HostName()}});
+  std::unique_ptr<Member> member;
+  if (options.data.empty()) {
+    ASSIGN_OR_RETURN(member, TakeOverStoppedCluster(node));
+  } else {
+    if (!std::filesystem::exists(options.data))
+      return Error(Code::kInvalidArgument, "there is no folder {}", Printable(options.data));
+    RETURN_IF_ERROR(node.LockLocalRoot(options.data));
+    RETURN_IF_ERROR(ClaimRootDirectory(node.runtime().fs, node.runtime().random).WithContext(options.data));
+  }
+  ServerName name = node.options().advertised;
+  ASSIGN_OR_RETURN(name.start_code, NextStartCode(node.runtime().fs, SystemClock().WallMillis()));
+  const Gate check_lease = member ? member->LeaseCheck() : [] { return Status(); };
+  ASSIGN_OR_RETURN(const auto notes, RepairCatalog(node.runtime(), name, check_lease, [&] { node.StopThreads(); }));
+  for (const std::string& note : notes) fmt::print("{}\n", note);
+  return 0;
+}
+
+}  // namespace
+
+int RunCheck(const CommonOptions& common, const CheckOptions& options) {
+  const StatusOr<int> exit_status = options.repair ? Repair(common, options) : Check(common);
+  if (exit_status.ok()) return *exit_status;
+  ExitStatusOf(exit_status.status());
+  return kCouldNotCheck;
+}
+
+}  // namespace kasatka

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+
+#include "base/settings.h"
+#include "base/thread_pool.h"
+#include "net/tcp_server.h"
+#include "regionserver/runtime.h"
+#include "rpc/server.h"
+
+namespace kasatka {
+
+// What every kind of server runs on: its threads, its RPC server and its root directory.
+class Node {
+ public:
+  struct Options {
+    Config config;
+    Settings settings;
+    std::string bind;
+    ServerName advertised;  // With no start code.
+    int64_t memory_bytes = 0;
+  };
+
+  explicit Node(Options options);
+  ~Node();
+
+  // One of these first.
+  Status LockLocalRoot(const std::string& directory);
+  Status OpenSharedRoot();
+
+  Status Listen(int64_t port, ProtocolFactory factory);
+  Status ListenForRpc(int64_t port);
+  void Offer(std::string_view name, Service service) { rpc_.services[std::string(name)] = std::move(service); }
+  // Once all is offered. Adds the registry.
+  void Serve(const ClusterViewSource& cluster);
+
+  // In this order, before what they work on is destroyed. The file system can be used after both.
+  void StopTakingCalls() { network_.Stop(); }
+  void StopThreads();
+  // Last, since services hold regions for their scanners and replies may be sent until then.
+  void WithdrawServices() { rpc_.services.clear(); }
+
+  const Options& options() const { return options_; }
+  const Settings& settings() const { return options_.settings; }
+  Runtime runtime() {
+    return {*fs_, SystemClock(), random_, log_writers_, flushers_, compactors_, splitter_, chores_, helpers_};
+  }
+
+ private:
+  const Options options_;
+  Random random_{Random::FreshSeed()};
+  TcpServer network_;  // Before all that may hold a connection.
+
+  ThreadPool read_workers_;
+  ThreadPool write_workers_;
+  ThreadPool admin_workers_;
+  ThreadPool log_writers_;
+  ThreadPool flushers_;
+  ThreadPool compactors_;
+  ThreadPool splitter_;
+  ThreadPool chores_;
+  ThreadPool helpers_;
+  ThreadPool file_chores_;
+
+  std::unique_ptr<FileSystem> fs_;
+  RpcServer rpc_;
+};
+
+}  // namespace kasatka

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "coordination/coordination.h"
+#include "model/server_name.h"
+
+namespace kasatka {
+
+// HBase's znodes, and what they hold.
+struct Znodes {
+  std::string ClusterId() const { return parent + "/hbaseid"; }
+  std::string Master() const { return parent + "/master"; }
+  std::string BackupMasters() const { return parent + "/backup-masters"; }
+  std::string RegionServers() const { return parent + "/rs"; }
+  std::string BackupMaster(const ServerName& name) const { return BackupMasters() + "/" + name.ToString(); }
+  std::string RegionServer(const ServerName& name) const { return RegionServers() + "/" + name.ToString(); }
+
+  static std::string MasterData(const ServerName& master);
+  static std::string RegionServerData(const ServerName& server);
+  static std::optional<ServerName> ParseMaster(std::string_view data);
+  static std::string ParseClusterId(std::string_view data);
+
+  // Tells clients the cluster's id, and that this master serves hbase:meta.
+  Status PublishCatalog(Coordination& coordination, const ServerName& master, const std::string& cluster_id) const;
+
+  std::string parent;
+};
+
+}  // namespace kasatka

@@ -1,0 +1,115 @@
+#include "coordination/zookeeper.h"
+
+#define THREADED  // Else it does not declare the calls that wait.
+#include <zookeeper/zookeeper.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/bytes.h"
+
+namespace kasatka {
+namespace {
+
+constexpr int kAnyVersion = -1;
+constexpr int kWatch = 1;
+constexpr size_t kMaxDataBytes = 4096;  // Ours hold two names at most.
+
+}  // namespace
+
+StatusOr<std::unique_ptr<ZooKeeper>> ZooKeeper::Connect(const std::string& servers, Milliseconds session_timeout,
+                                                        std::function<void()> on_event) {
+  zoo_set_debug_level(ZooLogLevel{});  // It would log each try to connect. We report the outcome.
+  std::unique_ptr<ZooKeeper> session(new ZooKeeper(servers, std::move(on_event)));
+  const auto watcher = [](zhandle_t*, int, int, const char*, void* self) {
+    static_cast<ZooKeeper*>(self)->on_event_();
+  };
+  session->handle_ =
+      zookeeper_init(servers.c_str(), watcher, static_cast<int>(session_timeout.count()), nullptr, session.get(), 0);
+  if (session->handle_ != nullptr) return session;
+  return Error(Code::kUnavailable, "cannot find the address of each host of ZooKeeper at {}", Printable(servers));
+}
+
+ZooKeeper::~ZooKeeper() {
+  if (handle_ != nullptr) zookeeper_close(handle_);
+}
+
+Status ZooKeeper::ToStatus(int result, const std::string& path) const {
+  switch (result) {
+    case ZOK:
+      return {};
+    case ZCONNECTIONLOSS:
+    case ZOPERATIONTIMEOUT:
+    case ZSESSIONMOVED:
+    case ZCLOSING:
+      return Error(Code::kUnavailable, "cannot reach ZooKeeper at {}", servers_);
+    case ZSESSIONEXPIRED:
+    case ZINVALIDSTATE:
+      return Error(Code::kBadConnection, "the session with ZooKeeper has expired");
+    default:
+      return Error(result == ZNONODE ? Code::kFileNotFound : Code::kIoError, "ZooKeeper at {} says of {}: {}", servers_,
+                   Printable(path), zerror(result));
+  }
+}
+
+int ZooKeeper::Create(const std::string& path, std::string_view data, int mode) {
+  const auto create = [&] {
+    return zoo_create(handle_, path.c_str(), data.data(), static_cast<int>(data.size()), &ZOO_OPEN_ACL_UNSAFE, mode,
+                      nullptr, 0);
+  };
+  if (const int result = create(); result != ZNONODE) return result;
+  const int parent = Create(path.substr(0, path.rfind('/')), "", ZOO_PERSISTENT);
+  return parent == ZOK || parent == ZNODEEXISTS ? create() : parent;
+}
+
+Status ZooKeeper::Publish(const std::string& path, std::string_view data) {
+  const int result = zoo_set(handle_, path.c_str(), data.data(), static_cast<int>(data.size()), kAnyVersion);
+  return ToStatus(result == ZNONODE ? Create(path, data, ZOO_PERSISTENT) : result, path);
+}
+
+// An earlier try may have made it, and its answer been lost.
+StatusOr<std::optional<uint64_t>> ZooKeeper::Claim(const std::string& path, std::string_view data) {
+  if (const int made = Create(path, data, ZOO_EPHEMERAL); made != ZNODEEXISTS) RETURN_IF_ERROR(ToStatus(made, path));
+  Stat stat{};
+  const int found = zoo_exists(handle_, path.c_str(), kWatch, &stat);
+  if (found != ZNONODE) RETURN_IF_ERROR(ToStatus(found, path));
+  if (found == ZNONODE || stat.ephemeralOwner != zoo_client_id(handle_)->client_id) return std::nullopt;
+  return static_cast<uint64_t>(stat.czxid);
+}
+
+Status ZooKeeper::Remove(const std::string& path) {
+  const int result = zoo_delete(handle_, path.c_str(), kAnyVersion);
+  return ToStatus(result == ZNONODE ? ZOK : result, path);
+}
+
+// Only zoo_exists can watch a znode that is missing.
+StatusOr<std::optional<std::string>> ZooKeeper::Read(const std::string& path) {
+  std::array<char, kMaxDataBytes> data{};
+  int length = data.size();
+  int result = zoo_exists(handle_, path.c_str(), kWatch, nullptr);
+  if (result == ZOK) result = zoo_get(handle_, path.c_str(), 0, data.data(), &length, nullptr);
+  if (result == ZNONODE) return std::nullopt;
+  RETURN_IF_ERROR(ToStatus(result, path));
+  return std::string(data.data(), std::max(length, 0));
+}
+
+StatusOr<std::vector<std::string>> ZooKeeper::Children(const std::string& path) {
+  String_vector found{};
+  int result = zoo_exists(handle_, path.c_str(), kWatch, nullptr);
+  if (result == ZOK) result = zoo_get_children(handle_, path.c_str(), kWatch, &found);
+  if (result != ZNONODE) RETURN_IF_ERROR(ToStatus(result, path));
+  std::vector<std::string> names(found.data, found.data + found.count);
+  deallocate_String_vector(&found);
+  return names;
+}
+
+Status ZooKeeper::Confirm(const std::string& path) {
+  zoo_op_t check{};
+  zoo_op_result_t result{};
+  zoo_check_op_init(&check, path.c_str(), kAnyVersion);
+  return ToStatus(zoo_multi(handle_, 1, &check, &result), path);
+}
+
+Milliseconds ZooKeeper::session_timeout() const { return Milliseconds(zoo_recv_timeout(handle_)); }
+
+}  // namespace kasatka

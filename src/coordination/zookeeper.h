@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.h"
+#include "coordination/coordination.h"
+
+struct _zhandle;  // NOLINT(bugprone-reserved-identifier): the library's name.
+
+namespace kasatka {
+
+// One session with real ZooKeeper. Calls wait. They fail with kUnavailable while there is no connection, and with
+// kBadConnection once the session has expired. Safe for any number of threads.
+class ZooKeeper final : public Coordination {
+ public:
+  // `servers` is "host:port,...". Connects in the background. `on_event` is called when the connection changes, or
+  // anything that has been read; it must not wait.
+  static StatusOr<std::unique_ptr<ZooKeeper>> Connect(const std::string& servers, Milliseconds session_timeout,
+                                                      std::function<void()> on_event);
+  ~ZooKeeper() override;
+
+  Status Publish(const std::string& path, std::string_view data) override;
+
+  // Makes a znode that lasts as long as the session, and its missing parents. Returns a number that is higher for each
+  // znode made; or nothing if another session has it.
+  StatusOr<std::optional<uint64_t>> Claim(const std::string& path, std::string_view data);
+  Status Remove(const std::string& path);
+
+  // A missing znode has no data and no children.
+  StatusOr<std::optional<std::string>> Read(const std::string& path);
+  StatusOr<std::vector<std::string>> Children(const std::string& path);
+
+  // Has a quorum confirm that the session lives and the znode is there; a read would ask only one server.
+  Status Confirm(const std::string& path);
+
+  // As the servers have granted it.
+  Milliseconds session_timeout() const;
+
+ private:
+  ZooKeeper(std::string servers, std::function<void()> on_event)
+      : servers_(std::move(servers)), on_event_(std::move(on_event)) {}
+
+  int Create(const std::string& path, std::string_view data, int mode);
+  Status ToStatus(int result, const std::string& path) const;
+
+  const std::string servers_;
+  const std::function<void()> on_event_;
+  _zhandle* handle_ = nullptr;
+};
+
+}  // namespace kasatka
