@@ -13,6 +13,9 @@
 namespace kasatka {
 namespace {
 
+constexpr Milliseconds kLongestWaitForServers{4500};
+constexpr Milliseconds kPollPeriod{100};
+
 class MasterRole {
  public:
   MasterRole(Node& node, Member& member)
@@ -63,9 +66,7 @@ class MasterRole {
     std::optional<uint64_t> epoch;
     for (bool is_first = true; is_first || !AwaitStop(); is_first = false) {
       RETURN_IF_ERROR(KeepTrying("stand for election", [&]() -> Status {
-        const auto outcome = member_.membership().TryToLead();
-        if (outcome.status().code() == Code::kBadConnection) StartAgain(outcome.status());
-        ASSIGN_OR_RETURN(epoch, outcome);
+        ASSIGN_OR_RETURN(epoch, member_.membership().TryToLead());
         return {};
       }));
       if (epoch) break;
@@ -92,7 +93,10 @@ class MasterRole {
     stage_ = Stage::kServingMeta;
     RETURN_IF_ERROR(KeepTrying("tell clients of this master",
                                [&] { return membership.PublishCatalog(master_.catalog().State()->cluster_id); }));
-    roster.AdmitNew();
+    const Instant give_up_at = SystemClock().Now() + kLongestWaitForServers;
+    do {
+      roster.AdmitNew();
+    } while (master_.AwaitsServers() && SystemClock().Now() < give_up_at && !AwaitStop(kPollPeriod));
     master_.Start(logs);
     stage_ = Stage::kActive;
     LogInfo("Kasatka {} is the active master of {}", Version(), node_.settings().root_directory);

@@ -9,7 +9,8 @@ namespace {
 
 std::optional<ServerName> MasterInZooKeeper(const ClientOptions& options) {
   if (options.zookeeper_servers.empty() || options.cancelled()) return std::nullopt;
-  const auto session = ZooKeeper::Connect(options.zookeeper_servers, options.connect_timeout, [] {});
+  const auto session =
+      ZooKeeper::Connect(options.zookeeper_servers, options.connect_timeout, [] {}, [](const Status&) {});
   if (!session.ok()) return std::nullopt;
   const auto data = (*session)->Read(Znodes{options.znode_parent}.Master());
   return data.ok() ? Znodes::ParseMaster(data->value_or("")) : std::nullopt;

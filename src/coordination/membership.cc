@@ -29,13 +29,13 @@ Membership::Membership(const Clock& clock, Executor& executor, Options options)
 Status Membership::Join(Role role, const ServerName& name) {
   if (!session_) {
     name_ = name;
-    ASSIGN_OR_RETURN(session_, ZooKeeper::Connect(options_.servers, options_.session_timeout,
-                                                  [this] { refreshing_.RunWithin({}); }));
+    ASSIGN_OR_RETURN(session_, ZooKeeper::Connect(
+                                   options_.servers, options_.session_timeout, [this] { refreshing_.RunWithin({}); },
+                                   std::bind_front(&Membership::End, this)));
   }
   const bool is_master = role == Role::kMaster;
   const std::string path = is_master ? options_.znodes.BackupMaster(name) : options_.znodes.RegionServer(name);
   const auto claimed = session_->Claim(path, is_master ? Znodes::MasterData(name) : Znodes::RegionServerData(name));
-  if (claimed.status().code() == Code::kBadConnection) options_.on_end(claimed.status());
   RETURN_IF_ERROR(claimed.status());
   if (!*claimed) return Error(Code::kInvalidArgument, "another server is called {}", name.ToString());
   {
@@ -72,6 +72,7 @@ Status Membership::PublishCatalog(const std::string& cluster_id) {
 }
 
 Status Membership::WatchRegionServers(RegionServersWatcher watcher) {
+  RETURN_IF_ERROR(session_->Confirm(OwnZnode()));  // After which our server of the ensemble lags behind no other.
   {
     const MutexLock lock(refresh_mu_);
     watcher_ = std::move(watcher);

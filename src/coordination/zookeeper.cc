@@ -18,9 +18,9 @@ constexpr size_t kMaxDataBytes = 4096;  // Ours hold two names at most.
 }  // namespace
 
 StatusOr<std::unique_ptr<ZooKeeper>> ZooKeeper::Connect(const std::string& servers, Milliseconds session_timeout,
-                                                        std::function<void()> on_event) {
+                                                        std::function<void()> on_event, OnExpiry on_expiry) {
   zoo_set_debug_level(ZooLogLevel{});  // It would log each try to connect. We report the outcome.
-  std::unique_ptr<ZooKeeper> session(new ZooKeeper(servers, std::move(on_event)));
+  std::unique_ptr<ZooKeeper> session(new ZooKeeper(servers, std::move(on_event), std::move(on_expiry)));
   const auto watcher = [](zhandle_t*, int, int, const char*, void* self) {
     static_cast<ZooKeeper*>(self)->on_event_();
   };
@@ -44,8 +44,11 @@ Status ZooKeeper::ToStatus(int result, const std::string& path) const {
     case ZCLOSING:
       return Error(Code::kUnavailable, "cannot reach ZooKeeper at {}", servers_);
     case ZSESSIONEXPIRED:
-    case ZINVALIDSTATE:
-      return Error(Code::kBadConnection, "the session with ZooKeeper has expired");
+    case ZINVALIDSTATE: {
+      Status expired = Error(Code::kBadConnection, "the session with ZooKeeper has expired");
+      on_expiry_(expired);
+      return expired;
+    }
     default:
       return Error(result == ZNONODE ? Code::kFileNotFound : Code::kIoError, "ZooKeeper at {} says of {}: {}", servers_,
                    Printable(path), zerror(result));

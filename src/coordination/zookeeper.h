@@ -18,10 +18,12 @@ namespace kasatka {
 // kBadConnection once the session has expired. Safe for any number of threads.
 class ZooKeeper final : public Coordination {
  public:
+  using OnExpiry = std::function<void(const Status&)>;
+
   // `servers` is "host:port,...". Connects in the background. `on_event` is called when the connection changes, or
-  // anything that has been read; it must not wait.
+  // anything that has been read; it must not wait. `on_expiry` is called before a call fails for that.
   static StatusOr<std::unique_ptr<ZooKeeper>> Connect(const std::string& servers, Milliseconds session_timeout,
-                                                      std::function<void()> on_event);
+                                                      std::function<void()> on_event, OnExpiry on_expiry);
   ~ZooKeeper() override;
 
   Status Publish(const std::string& path, std::string_view data) override;
@@ -42,14 +44,15 @@ class ZooKeeper final : public Coordination {
   Milliseconds session_timeout() const;
 
  private:
-  ZooKeeper(std::string servers, std::function<void()> on_event)
-      : servers_(std::move(servers)), on_event_(std::move(on_event)) {}
+  ZooKeeper(std::string servers, std::function<void()> on_event, OnExpiry on_expiry)
+      : servers_(std::move(servers)), on_event_(std::move(on_event)), on_expiry_(std::move(on_expiry)) {}
 
   int Create(const std::string& path, std::string_view data, int mode);
   Status ToStatus(int result, const std::string& path) const;
 
   const std::string servers_;
   const std::function<void()> on_event_;
+  const OnExpiry on_expiry_;
   _zhandle* handle_ = nullptr;
 };
 

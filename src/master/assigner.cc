@@ -13,6 +13,11 @@ using Goal = Placement::Goal;
 
 constexpr int kMaxVisits = 5;
 
+// Of a failure to open a region: whether another server might succeed.
+bool BlamesServer(const Status& outcome) {
+  return outcome.code() == Code::kUnavailable || outcome.code() == Code::kIoError;
+}
+
 }  // namespace
 
 // Regions that take the same step with one call. They are busy, so no other thread changes or removes them.
@@ -142,20 +147,24 @@ Status Assigner::Drive(std::vector<std::string> names) {
     {
       const MutexLock lock(mu_);
       batches = Claim(names, failure);
-      if (batches.empty() && !names.empty()) released_.Wait(mu_);
+      while (batches.empty() && !names.empty() && IsBusy(names.back())) released_.Wait(mu_);
     }
     // No server may open a region before a new master is sure to know of that.
     const bool opens = std::ranges::count(batches, Step::kOpen, &Batch::step) > 0;
     const Status recorded = opens ? catalog_.AwaitDurable() : Status();
     RunInParallel(runtime_.helpers, batches.size(), kServersAtOnce, [&](size_t i) {
-      Release(batches[i], recorded.ok() ? Run(batches[i]) : std::vector(batches[i].regions.size(), recorded));
+      Batch& batch = batches[i];
+      Release(batch, recorded.ok() ? Run(batch) : std::vector(batch.regions.size(), recorded));
+      batch.failure.Update(Drive(std::move(batch.going_on)));  // Without waiting for a slower server.
     });
-    for (Batch& batch : batches) {
-      failure.Update(batch.failure);
-      std::ranges::move(batch.going_on, std::back_inserter(names));
-    }
+    for (const Batch& batch : batches) failure.Update(batch.failure);
   }
   return failure;
+}
+
+bool Assigner::IsBusy(const std::string& name) const {
+  const auto found = placements_.find(name);
+  return found != placements_.end() && found->second.busy;
 }
 
 // Leaves in `names` those that other threads are busy with.
@@ -222,7 +231,11 @@ std::vector<Status> Assigner::Run(Batch& batch) {
   }
   const std::shared_ptr<RegionControl> server = servers_.Find(batch.server);
   if (!server) return for_all(Error(Code::kUnavailable, "{} has died", batch.server.ToString()));
-  if (batch.step == Step::kOpen) return server->OpenRegions(batch.regions, batch.logs);
+  if (batch.step == Step::kOpen) {
+    std::vector<Status> outcomes = server->OpenRegions(batch.regions, batch.logs);
+    servers_.NoteOpening(batch.server, std::ranges::all_of(outcomes, BlamesServer));
+    return outcomes;
+  }
   std::vector<RegionInfo> regions;
   for (const RegionAssignment& one : batch.regions) regions.push_back(one.region);
   return for_all(server->CloseRegions(regions));
@@ -239,7 +252,7 @@ void Assigner::Release(Batch& batch, std::span<const Status> outcomes) {
       batch.going_on.push_back(placement.region.encoded_name());
     } else {
       batch.failure.Update(placement.trouble);
-      placement.moving = false;
+      placement.moving = batch.step == Step::kOpen && BlamesServer(outcomes[i]);  // At the next try.
     }
   }
   // If this is lost the catalog still names the server, and the next master finds out again.

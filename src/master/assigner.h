@@ -74,6 +74,7 @@ class Assigner {
   Status Reach(Placement::Goal goal, std::span<const RegionAssignment> regions);
   Status Drive(std::vector<std::string> names);
   Step NextStep(const Placement& placement) const;
+  bool IsBusy(const std::string& name) const REQUIRES(mu_);
   std::vector<Batch> Claim(std::vector<std::string>& names, Status& failure) REQUIRES(mu_);
   Status Place(std::span<Placement* const> homeless) REQUIRES(mu_);
   std::vector<Status> Run(Batch& batch);

@@ -42,9 +42,7 @@ StatusOr<Balancer::Outcome> Balancer::Balance(bool dry_run) {
 }
 
 // By encoded name.
-absl::flat_hash_map<std::string, Layout::Region> Balancer::Measure() {
-  const LoadsByServer loads = CollectLoads(servers_, runtime_.helpers);
-  assigner_.NoteHosts(loads);
+absl::flat_hash_map<std::string, Layout::Region> Balancer::Measure(const LoadsByServer& loads) {
   const Instant now = runtime_.clock.Now();
   const double seconds = std::chrono::duration<double>(now - std::exchange(counted_at_, now)).count();
   const auto before = std::exchange(requests_, {});
@@ -68,7 +66,11 @@ absl::flat_hash_map<std::string, Layout::Region> Balancer::Measure() {
 
 // It starts from where the regions would be if all that can went home.
 std::optional<Balancer::Moves> Balancer::Plan(std::vector<ServerName> eligible) {
-  auto measures = Measure();
+  const LoadsByServer loads = CollectLoads(servers_, runtime_.helpers);
+  assigner_.NoteHosts(loads);
+  std::erase_if(eligible, [&](const ServerName& server) { return !loads.contains(server); });
+  if (eligible.empty()) return std::nullopt;
+  auto measures = Measure(loads);
   NamedLayout layout(std::move(eligible));
   Moves candidates;
   bool is_settled = true;

@@ -41,7 +41,7 @@ class Balancer {
   using Moves = std::vector<std::pair<ServerName, Assigner::Move>>;
 
   std::optional<Moves> Plan(std::vector<ServerName> eligible) REQUIRES(mu_);
-  absl::flat_hash_map<std::string, Layout::Region> Measure() REQUIRES(mu_);
+  absl::flat_hash_map<std::string, Layout::Region> Measure(const LoadsByServer& loads) REQUIRES(mu_);
   Status Drain(const ServerName& server);
   Status MoveByTurns(const Moves& moves);
   Status MoveNow(std::span<const Assigner::Move> moves);

@@ -44,7 +44,9 @@ Status Catalog::RequireNoTables() {
 
 StatusOr<std::optional<StoredPlacements>> Catalog::Open(std::optional<CatalogState> rebuilt) {
   // In this order. If the lease holds after the list, any later master will find our directory and is not in the list.
-  RETURN_IF_ERROR(host_.Start());
+  RETURN_IF_ERROR(check_lease_());
+  if (!has_directory_) RETURN_IF_ERROR(host_.Start());  // Never again, since it may have been fenced.
+  has_directory_ = true;
   ASSIGN_OR_RETURN(std::vector<ServerName> dead_logs, ListLogs(host_.runtime().fs, kCatalogLogs));
   RETURN_IF_ERROR(check_lease_());
   std::erase(dead_logs, host_.name());

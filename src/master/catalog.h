@@ -20,7 +20,8 @@ class Catalog {
   Catalog(const Runtime& runtime, const ServerName& name, MasterControl* master, std::function<Status()> check_lease);
 
   // Fences the master that had it, and replays its log. Makes it if the root directory has no tables. Returns
-  // the placements, if it has them. If there is no catalog, it begins as `rebuilt`.
+  // the placements, if it has them. If there is no catalog, it begins as `rebuilt`. May be repeated
+  // after a failure.
   StatusOr<std::optional<StoredPlacements>> Open(std::optional<CatalogState> rebuilt = {});
   Status Stop() { return host_.Stop(); }
 
@@ -49,6 +50,7 @@ class Catalog {
 
   const std::function<Status()> check_lease_;
   RegionServer host_;
+  bool has_directory_ = false;
   std::shared_ptr<HostedRegion> region_;
 
   Mutex change_mu_;  // Taken first, and held across I/O.

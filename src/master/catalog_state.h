@@ -71,8 +71,9 @@ struct TableEntry {
     return state == State::kEnabled ? Status() : Error(Code::kTableNotEnabled, "{} is not enabled", schema.name.name());
   }
 
+  // Under the table's lock, one that is still being disabled is stuck, and may be given up or enabled again.
   Status RequireDisabled() const {
-    if (visible_state() == TableState::kDisabled) return {};
+    if (visible_state() == TableState::kDisabled || state == State::kDisabling) return {};
     return Error(Code::kTableNotDisabled, "{} is not disabled", schema.name.name());
   }
 

@@ -28,30 +28,27 @@ StatusOr<bool> Spare(const Bequest& holder, std::set<std::string>& files) {
 
 }  // namespace
 
-void Cleaner::Start() {
-  queued_ = false;
-  WakeByTheClock();
-}
+Cleaner::Cleaner(const Runtime& runtime, Catalog& catalog, std::optional<Milliseconds> grace)
+    : runtime_(runtime), catalog_(catalog), grace_(grace), passes_(runtime.chores, [this] { return RunPass(); }) {}
 
-void Cleaner::WakeByTheClock() {
+void Cleaner::Start() {
+  started_ = true;
   Wake();
-  if (grace_) runtime_.chores.PostAfter(std::clamp(*grace_ / 2, kMinDelay, kRetryDelay), [this] { WakeByTheClock(); });
 }
 
 void Cleaner::Wake() {
-  if (!queued_.exchange(true)) runtime_.chores.PostAfter(std::max(delay_.load(), kMinDelay), [this] { RunPass(); });
+  if (started_) passes_.RunWithin(std::max(delay_.load(), kMinDelay));
 }
 
-void Cleaner::RunPass() {
-  queued_ = false;
-  if (!catalog_.State()->IsOn(Switch::kCleaner)) return;
+std::optional<Milliseconds> Cleaner::RunPass() {
+  if (!catalog_.State()->IsOn(Switch::kCleaner)) return std::nullopt;
   const Instant start = runtime_.clock.Now();
   const Status status = Clean();
   const auto rest = std::chrono::duration_cast<Milliseconds>(runtime_.clock.Now() - start) * kRestPerWork;
   delay_ = status.ok() ? std::min(rest, kRetryDelay) : kRetryDelay;
-  if (status.ok()) return;
-  LogWarning("cannot clean the archive: {}", status.message());
-  Wake();
+  if (!status.ok()) LogWarning("cannot clean the archive: {}", status.message());
+  if (status.ok() && !grace_) return std::nullopt;
+  return std::max(delay_.load(), std::clamp(grace_.value_or(kRetryDelay) / 2, kMinDelay, kRetryDelay));
 }
 
 Status Cleaner::Clean() {

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "base/chore.h"
 #include "base/mutex.h"
 #include "master/catalog.h"
 #include "region/archive.h"
@@ -18,8 +19,7 @@ class Cleaner {
  public:
   // Other machines cannot go on reading a file that is removed, and tell no one when they archive one. So with a
   // `grace`, a file is deleted only once it has been needless for that long, and passes run by the clock.
-  Cleaner(const Runtime& runtime, Catalog& catalog, std::optional<Milliseconds> grace)
-      : runtime_(runtime), catalog_(catalog), grace_(grace) {}
+  Cleaner(const Runtime& runtime, Catalog& catalog, std::optional<Milliseconds> grace);
 
   // Once the catalog is open.
   void Start();
@@ -35,8 +35,7 @@ class Cleaner {
  private:
   using Paths = std::set<std::string>;
 
-  void WakeByTheClock();
-  void RunPass();
+  std::optional<Milliseconds> RunPass();
   Status ListArchive(const std::string& path, DataLevel level, Paths& files, std::vector<std::string>& folders);
   Status SpareThoseOfSnapshots(Paths& files);
   Status SpareThoseOfRegions(Paths& files) REQUIRES(hold_);
@@ -46,7 +45,8 @@ class Cleaner {
   Catalog& catalog_;
   const std::optional<Milliseconds> grace_;
 
-  std::atomic<bool> queued_ = true;  // Until it starts.
+  Chore passes_;
+  std::atomic<bool> started_ = false;
   std::atomic<Milliseconds> delay_{};
 
   Mutex hold_;

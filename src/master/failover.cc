@@ -39,11 +39,8 @@ void Failover::AfterDeath(const ServerName& server) {
   }
   runtime_.helpers.Post([this, server] {
     const Status status = assigner_.Recover([&](const Placement& placement) { return placement.server == server; });
-    if (status.ok()) {
-      LogInfo("no region waits for {} any more", server.ToString());
-    } else {
-      opening_.RunWithin({});
-    }
+    if (status.ok()) LogInfo("no region waits for {} any more", server.ToString());
+    opening_.RunWithin({});  // Also for those that another thread took on, and failed to open.
     retiring_.RunWithin(kFlushDelay);
   });
 }

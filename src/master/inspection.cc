@@ -34,7 +34,12 @@ void InspectServing(Master& master, std::vector<std::string>& problems) {
   }
   master.assigner().Read([&](const Placements& all) {
     for (const auto& [name, placement] : all) {
-      if (placement.goal != Placement::Goal::kOpen) continue;
+      if (placement.goal != Placement::Goal::kOpen) {
+        if (placement.trouble.ok()) continue;
+        problems.push_back(
+            fmt::format("{} cannot be closed: {}", Printable(placement.region.name()), placement.trouble.message()));
+        continue;
+      }
       std::string why;
       if (!placement.is_open || !placement.server || !master.servers().Find(*placement.server)) {
         why = WhyNotServed(placement, master.servers());

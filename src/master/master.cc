@@ -14,7 +14,7 @@ Master::Master(const Runtime& runtime, const Options& options)
     : runtime_(runtime),
       name_(options.name),
       catalog_(runtime, name_, this, options.check_lease),
-      servers_(catalog_),
+      servers_(runtime.clock, catalog_),
       assigner_(runtime, catalog_, servers_),
       failover_(runtime, catalog_, servers_, assigner_),
       balancer_(runtime, options.settings, catalog_, servers_, assigner_, failover_),
@@ -33,6 +33,19 @@ Status Master::Open(std::span<const ServerName> logs) {
   }
   RETURN_IF_ERROR(placements.status().WithContext("cannot open the catalog"));
   return assigner_.Load(*std::move(placements), logs);
+}
+
+bool Master::AwaitsServers() const {
+  const NamedLayout present(servers_.Eligible());
+  bool lacks_homes = false;
+  bool is_running = false;
+  assigner_.Read([&](const Placements& all) {
+    for (const auto& [name, placement] : all) {
+      lacks_homes |= placement.server && present.NumberAt(placement.home) == Layout::kNowhere;
+      is_running |= placement.server && servers_.Find(*placement.server);
+    }
+  });
+  return lacks_homes && !is_running;
 }
 
 void Master::Start(std::span<const ServerName> logs) {

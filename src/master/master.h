@@ -32,6 +32,8 @@ class Master final : public MasterControl {
   // Fences the last master and reads the catalog, after which hbase:meta can be served. Every live region server must
   // be in servers() by now, and `logs` must have been listed before they were.
   Status Open(std::span<const ServerName> logs);
+  // Whether the whole cluster seems to be starting, and the homes of some regions are yet to join.
+  bool AwaitsServers() const;
   // Opens the regions, and finishes what the last master began. What it cannot do it tries again later.
   void Start(std::span<const ServerName> logs);
 

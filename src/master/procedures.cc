@@ -18,17 +18,20 @@ void Procedures::NoteIn(CatalogState& state, std::optional<TableName> table) {
   state.procedures.push_back({running, std::move(table)});
 }
 
-Status Procedures::RunOrFinish(Nonce nonce, const std::function<Status()>& change) {
+Status Procedures::RunOrFinish(Nonce nonce, const Work& change, const Work& finish) {
   const std::shared_ptr<const CatalogState> state = catalog_.State();
   const auto recorded = std::ranges::find(state->procedures, nonce, &ProcedureRecord::nonce);
-  if (recorded != state->procedures.end()) return recorded->table ? finish_(*recorded->table) : catalog_.AwaitDurable();
+  if (recorded != state->procedures.end()) {
+    if (finish) return finish();
+    return recorded->table ? finish_table_(*recorded->table) : catalog_.AwaitDurable();
+  }
   running = nonce;
   Status status = change();
   running = {};
   return status;
 }
 
-StatusOr<uint64_t> Procedures::Run(Nonce nonce, const std::function<Status()>& change) {
+StatusOr<uint64_t> Procedures::Run(Nonce nonce, const Work& change, const Work& finish) {
   std::promise<StatusOr<uint64_t>> promise;
   std::shared_future<StatusOr<uint64_t>> outcome = promise.get_future();
   uint64_t id = 0;
@@ -46,7 +49,7 @@ StatusOr<uint64_t> Procedures::Run(Nonce nonce, const std::function<Status()>& c
     for (; oldest_first_.size() > kMaxRemembered; oldest_first_.pop_front()) outcomes_.erase(oldest_first_.front());
   }
   if (id != 0) {
-    Status status = RunOrFinish(nonce, change);
+    Status status = RunOrFinish(nonce, change, finish);
     if (status.code() == Code::kUnavailable) {
       const MutexLock lock(mu_);
       outcomes_.erase(nonce);  // What it lacked may be back by the retry.

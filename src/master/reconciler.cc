@@ -14,12 +14,12 @@ bool Serves(const TableEntry& table) { return table.state == TableIs::kEnabled |
 
 }  // namespace
 
-void Reconciler::Recover() {
+Status Reconciler::Recover() {
   std::vector<RegionAssignment> regions;
   for (const auto state = catalog_.State(); const auto& [name, table] : state->tables) {
     if (Serves(*table)) std::ranges::move(table->Assignments(table->AssignedRegions()), std::back_inserter(regions));
   }
-  std::ignore = assigner_.Open(regions);  // Settling each table tries again, and reports it.
+  return assigner_.Open(regions);
 }
 
 Status Reconciler::Settle(const TableName& name) {

@@ -15,7 +15,7 @@ class Reconciler {
       : settings_(settings), catalog_(catalog), folders_(runtime, catalog, cleaner), assigner_(assigner) {}
 
   // Opens at once the regions of all tables, so that a server reads a dead one's log only once.
-  void Recover();
+  Status Recover();
   Status Settle(const TableName& name);
 
  private:

@@ -5,6 +5,12 @@
 #include "base/parallel.h"
 
 namespace kasatka {
+namespace {
+
+constexpr Milliseconds kShortestRest = std::chrono::seconds(30);
+constexpr Milliseconds kLongestRest = std::chrono::minutes(30);
+
+}  // namespace
 
 void Servers::Add(std::shared_ptr<RegionControl> server) {
   const ServerName name = server->name();
@@ -21,6 +27,16 @@ void Servers::Admit(const ServerName& name) {
 void Servers::NoteLeaving(const ServerName& name) {
   const MutexLock lock(mu_);
   if (const auto found = live_.find(name); found != live_.end()) found->second.leaving = true;
+}
+
+void Servers::NoteOpening(const ServerName& name, bool failed) {
+  const MutexLock lock(mu_);
+  const auto found = live_.find(name);
+  if (found == live_.end()) return;
+  Entry& entry = found->second;
+  if (failed && clock_.Now() < entry.rests_until) return;
+  entry.rest = failed ? std::clamp(2 * entry.rest, kShortestRest, kLongestRest) : Milliseconds();
+  entry.rests_until = clock_.Now() + entry.rest;
 }
 
 void Servers::Remove(const ServerName& name) {
@@ -48,14 +64,18 @@ std::vector<std::shared_ptr<RegionControl>> Servers::Admitted() const {
 
 std::vector<ServerName> Servers::Eligible() const {
   const std::shared_ptr<const CatalogState> state = catalog_.State();
+  const Instant now = clock_.Now();
   std::vector<ServerName> eligible;
+  std::vector<ServerName> resting;
   const MutexLock lock(mu_);
-  for (const auto& [name, entry] : live_) {
+  for (auto next = live_.begin(); next != live_.end();) {
+    const auto& [name, entry] = *next++;
     // Two runs cannot both hold one port, so the earlier has died, though its session has yet to end.
-    if (!eligible.empty() && eligible.back().Address() == name.Address()) eligible.pop_back();
-    if (entry.admitted && !entry.leaving && !state->decommissioned.contains(name.Address())) eligible.push_back(name);
+    if (next != live_.end() && next->first.host == name.host && next->first.port == name.port) continue;
+    if (!entry.admitted || entry.leaving || state->decommissioned.contains(name.Address())) continue;
+    (now < entry.rests_until ? resting : eligible).push_back(name);
   }
-  return eligible;
+  return eligible.empty() ? resting : eligible;
 }
 
 std::vector<ServerName> Servers::Dead() const {

@@ -14,13 +14,15 @@ namespace kasatka {
 // The region servers that a master knows. Any that is not here is dead. Safe for any number of threads.
 class Servers {
  public:
-  explicit Servers(const Catalog& catalog) : catalog_(catalog) {}
+  Servers(const Clock& clock, const Catalog& catalog) : clock_(clock), catalog_(catalog) {}
 
   // It keeps the regions that it has, but gets no others until it is admitted.
   void Add(std::shared_ptr<RegionControl> server);
   void Admit(const ServerName& name);
   // It is about to stop, and gets no more regions.
   void NoteLeaving(const ServerName& name);
+  // One that has failed to open regions is passed over for a while, longer each time, if there are others.
+  void NoteOpening(const ServerName& name, bool failed);
   void Remove(const ServerName& name);
 
   // Null if it is dead.
@@ -38,8 +40,11 @@ class Servers {
     std::shared_ptr<RegionControl> control;
     bool admitted = false;
     bool leaving = false;
+    Milliseconds rest{};
+    Instant rests_until{};
   };
 
+  const Clock& clock_;
   const Catalog& catalog_;
   mutable Mutex mu_;
   std::map<ServerName, Entry> live_ GUARDED_BY(mu_);

@@ -8,8 +8,10 @@ void AddSnapshotCalls(Master& master, Service& service) {
   service.Add<pb::SnapshotRequest, pb::SnapshotResponse>(
       "Snapshot", [&](const auto& request, auto& response) -> Status {
         ASSIGN_OR_RETURN(const SnapshotInfo info, FromProto(request.snapshot()));
-        ASSIGN_OR_RETURN(const uint64_t id, master.procedures().Run({request.nonce_group(), request.nonce()},
-                                                                    [&] { return snapshots.Take(info); }));
+        ASSIGN_OR_RETURN(const uint64_t id,
+                         master.procedures().Run(
+                             {request.nonce_group(), request.nonce()}, [&] { return snapshots.Take(info); },
+                             [&] { return snapshots.FinishTaking(info); }));
         response.set_expected_timeout(kPollTimeoutMillis);
         if (request.has_nonce()) response.set_proc_id(static_cast<int64_t>(id));
         return {};

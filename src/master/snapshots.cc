@@ -1,6 +1,7 @@
 #include "master/snapshots.h"
 
 #include "base/logging.h"
+#include "master/procedures.h"
 #include "model/sanity.h"
 
 namespace kasatka {
@@ -17,6 +18,11 @@ Status Snapshots::Take(SnapshotInfo info) {
   if (const Status found = ReadSnapshotInfo(runtime_.fs, info.name).status(); found.code() != Code::kSnapshotNotFound) {
     return found.ok() ? Error(Code::kSnapshotExists, "there is already a snapshot named {}", info.name) : found;
   }
+  // From here on, one of this name can only be ours.
+  RETURN_IF_ERROR(catalog_.Change([](CatalogState& state) {
+    Procedures::NoteIn(state);
+    return Status();
+  }));
   if (info.created_millis <= 0) info.created_millis = runtime_.clock.WallMillis();
   if (info.ttl_seconds == 0) info.ttl_seconds = tables_.settings().snapshot_ttl_seconds;
   const Status status = tables_.Read(info.table, [&](const TableEntry& table) { return Record(info, table); });
@@ -26,6 +32,11 @@ Status Snapshots::Take(SnapshotInfo info) {
   }
   if (status.ok() || status.code() == Code::kUnavailable) return status;
   return Error(Code::kCannotTakeSnapshot, "snapshot {}: {}", info.name, status.message());
+}
+
+Status Snapshots::FinishTaking(const SnapshotInfo& info) {
+  const Status status = Take(info);
+  return status.code() == Code::kSnapshotExists ? Status() : status;
 }
 
 Status Snapshots::Record(SnapshotInfo& info, const TableEntry& table) {
@@ -92,6 +103,8 @@ StatusOr<std::vector<SnapshotInfo>> Snapshots::List() const {
     StatusOr<SnapshotInfo> info = ReadSnapshotInfo(runtime_.fs, name);
     if (info.ok()) {
       snapshots.push_back(*std::move(info));
+    } else if (info.status().code() == Code::kUnavailable) {
+      return info.status();
     } else if (info.status().code() != Code::kSnapshotNotFound) {
       LogWarning("leaving out the snapshot {}: {}", Printable(name), info.status().message());
     }
@@ -107,6 +120,7 @@ StatusOr<SnapshotContents> Snapshots::ReadAndCheck(const std::string& name) cons
     status = Inherit(runtime_.fs, contents->regions[i].region, {&contents->regions[i], 1}).status();
   }
   if (status.ok()) return contents;
+  if (status.code() == Code::kUnavailable) return status;
   return Error(Code::kCorruptSnapshot, "snapshot {}: {}", name, status.message());
 }
 

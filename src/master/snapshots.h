@@ -21,6 +21,8 @@ class Snapshots {
   void Start();
 
   Status Take(SnapshotInfo info);
+  // For the retry of a call that had begun.
+  Status FinishTaking(const SnapshotInfo& info);
   Status Delete(const std::string& name);
   StatusOr<std::vector<SnapshotInfo>> List() const;
 

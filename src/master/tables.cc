@@ -53,8 +53,11 @@ void Tables::Start() {
   const auto state = catalog_.State();
   std::deque<NamedLocks::Lock> locks;
   for (const auto& [table, entry] : state->tables) locks.emplace_back(locks_, table.name());
-  reconciler_.Recover();
-  for (const auto& [table, entry] : state->tables) std::ignore = Settle(table);
+  if (const Status opened = reconciler_.Recover(); !opened.ok()) LogError("{}", opened.message());
+  for (const auto& [table, entry] : state->tables) {
+    const bool is_at_rest = entry->state == TableIs::kEnabled || entry->state == TableIs::kDisabled;
+    if (!is_at_rest || entry->IsUnfinished()) std::ignore = Settle(table);
+  }
 }
 
 Status Tables::Finish(const TableName& name) {
@@ -95,7 +98,8 @@ StatusOr<std::shared_ptr<const TableEntry>> Tables::Find(const TableName& name) 
 StatusOr<std::shared_ptr<const TableEntry>> Tables::FindSettled(const TableName& name) {
   RETURN_IF_ERROR(RefuseSystemTable(name));
   ASSIGN_OR_RETURN(const auto table, Find(name));
-  if (table->IsUnfinished()) std::ignore = Settle(name);
+  const Status settled = table->IsUnfinished() ? Settle(name) : Status();
+  if (settled.code() == Code::kUnavailable) return settled;
   return Find(name);
 }
 
@@ -159,7 +163,7 @@ Status Tables::Create(const TableSchema& schema, std::vector<std::string> split_
 Status Tables::Enable(const TableName& name) {
   return Change(name, [](TableEntry& table) -> Status {
     RETURN_IF_ERROR(table.RequireDisabled());
-    if (table.state == TableIs::kDisabled) table.state = TableIs::kEnabling;
+    if (table.state != TableIs::kDeleting) table.state = TableIs::kEnabling;
     return {};
   });
 }

@@ -33,7 +33,8 @@ Status Archive(Staging& staging, const std::string& path, DataLevel level) {
   RETURN_IF_ERROR(staging.CheckNotFenced());
   if (!exists) return {};
   ASSIGN_OR_RETURN(const bool taken, Exists(fs, ArchivedPath(path), level));
-  if (!taken || level == DataLevel::kFile) return Move(fs, path, ArchivedPath(path));
+  // A table's name may be used again, so its folder goes only through the staging directory.
+  if (level == DataLevel::kFile || (!taken && level < DataLevel::kTable)) return Move(fs, path, ArchivedPath(path));
 
   ASSIGN_OR_RETURN(const std::vector<std::string> names, fs.List(path));
   for (const std::string& name : names) {

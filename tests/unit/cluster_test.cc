@@ -232,6 +232,52 @@ TEST_F(ClusterTest, ADamagedLogShutsOnlyItsOwnRegionsAndTheCheckSaysWhy) {
   EXPECT_OK(disk.List(FencedLogPath(kRegionLogs, dead)));
 }
 
+TEST_F(ClusterTest, ATableThatADamagedLogKeepsFromClosingCanBeEnabledOrDropped) {
+  ASSERT_OK(WriteFile(disk, LogPath(kRegionLogs, Kill(2).name()) + "/000000000001.log", "damaged"));
+  for (const auto way_out : {&Tables::Enable, &Tables::Delete}) {
+    EXPECT_ERROR(master().tables().Disable(table()), Code::kCorruption, "000000000001.log");
+    EXPECT_THAT(Inspect(master()).problems, testing::Contains(HasSubstr("cannot be closed")));
+    std::ignore = (master().tables().*way_out)(table());
+    EXPECT_EQ(Values().size(), way_out == &Tables::Enable ? 12 : 0);
+  }
+  EXPECT_THAT(master().catalog().State()->tables, IsEmpty());
+}
+
+TEST_F(ClusterTest, AServerThatCannotOpenRegionsKeepsNoneFromBeingServed) {
+  MemFileSystem out_of_reach;
+  out_of_reach.SetHook([](FileCall, const std::string&) { return Error(Code::kUnavailable, "the disk is away"); });
+  ManualExecutor unused;
+  Random random(1);
+  const auto sick = std::make_shared<RegionServer>(
+      Runtime{out_of_reach, clock, random, unused, unused, unused, unused, unused, unused},
+      RegionServer::Options{NewName(4), kRegionLogs, settings, 64 * kMiB});
+  master().servers().Add(sick);
+  master().AdmitServer(sick->name());
+  testing::internal::CaptureStderr();
+  for (int looks = 0; looks < 5; ++looks) {
+    RunMaster(seconds(25));
+    EXPECT_EQ(Values(), expected);
+  }
+  testing::internal::GetCapturedStderr();
+}
+
+TEST_F(ClusterTest, AMasterThatWakesInTheMiddleOfADropSparesTheNextTableOfThatName) {
+  ASSERT_OK(master().tables().Disable(table()));
+  bool has_paused = false;
+  disk.SetHook([&](FileCall call, const std::string& path) {
+    if (call != FileCall::kList || path != ArchivedPath(TablePath(table())) || std::exchange(has_paused, true))
+      return Status();
+    EXPECT_OK(StartMaster());
+    EXPECT_OK(Create(9));
+    PutAll("second");
+    EXPECT_OK(master().tables().Flush(table(), {}));
+    return disk.Remove(ArchivedPath(TablePath(table())));
+  });
+  EXPECT_FALSE(master().tables().Delete(table()).ok());
+  ASSERT_TRUE(has_paused);
+  EXPECT_THAT(Inspect(master()).problems, IsEmpty());
+}
+
 TEST(CallOrderTest, RefusesWhatALaterCallOrMasterHasOvertaken) {
   const RegionInfo one(TestDatabase::table(), "", "m", 1);
   const RegionInfo other(TestDatabase::table(), "m", "", 1);
