@@ -139,6 +139,20 @@ TEST_F(HdfsLogTest, LogsAndFilesOutliveAKilledDataNodeButNotAll) {
   EXPECT_THAT(ReplayedOnce(), ElementsAre("synced", "unsynced", "with two", "unsynced with two", "with none"));
 }
 
+TEST_F(HdfsLogTest, LogIsClosedOnItsLastDataNodeButAPlainFileFails) {
+  FileSystem& fs = NewClient({{"dfs.datanode.socket.write.timeout", "1000"}});
+  const auto log = Must(fs.CreateLog("log"));
+  const auto plain = Must(fs.Create("plain"));
+  ASSERT_OK(log->Append("kept"));
+  ASSERT_OK(plain->Append("lost"));
+  for (const size_t node : {0, 1}) cluster_.data_node(node).Pause();
+  EXPECT_ERROR(log->Sync(), Code::kUnavailable, "no answer in time");
+  EXPECT_OK(log->Finish());
+  EXPECT_ERROR(plain->Finish(), Code::kUnavailable, "no answer in time");
+  for (const size_t node : {0, 1}) cluster_.data_node(node).Resume();
+  EXPECT_EQ(Must(ReadFile(fs, "log")), "kept");
+}
+
 TEST_F(HdfsLogTest, GoesOnWhileTheNameNodeRestarts) {
   ASSERT_TRUE(Commit("before"));
   cluster_.Ask("stop");

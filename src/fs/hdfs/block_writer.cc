@@ -43,11 +43,11 @@ void BlockWriter::OnEachReplica(Step step) {
   }
 }
 
-void BlockWriter::Open(const wire::LocatedBlock& block, const std::string& client_name) {
+void BlockWriter::Open(const wire::LocatedBlock& block, const std::string& client_name, size_t min_replicas) {
   block_ = block.b();
   block_.set_num_bytes(0);
   for (const wire::DatanodeInfo& node : block.locs()) replicas_.emplace_back(node, clock_);
-  first_replicas_ = std::max<size_t>(replicas_.size(), 1);
+  min_replicas_ = min_replicas;
   if (replicas_.empty()) loss_ = Error(Code::kUnavailable, "the NameNode named no DataNode for a block");
 
   wire::OpWriteBlock request = RequestFor(block, client_name, options_.block_bytes);

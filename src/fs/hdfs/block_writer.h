@@ -16,20 +16,21 @@ class BlockWriter {
   BlockWriter(const Options& options, const Clock& clock, DataNodes& nodes)
       : options_(options), clock_(clock), nodes_(nodes) {}
 
-  void Open(const wire::LocatedBlock& block, const std::string& client_name);
+  // `min_replicas` is at least one.
+  void Open(const wire::LocatedBlock& block, const std::string& client_name, size_t min_replicas);
 
   // Waits only if many packets are in flight. With no bytes it is a bare sync, or a heartbeat.
   void Send(std::string_view bytes, bool sync);
   // Until each node that is left has all that was sent.
   void AwaitAll() { AwaitAllBut(0); }
-  // Syncs and closes the replicas, unless fewer than half are left.
+  // Syncs and closes the replicas, unless too few are left.
   Status End();
 
   // With the length that was sent.
   const wire::ExtendedBlock& block() const { return block_; }
   // Why a node was left out, if one was.
   const Status& loss() const { return loss_; }
-  Status CheckEnoughAreLeft() const { return 2 * replicas_.size() >= first_replicas_ ? Status() : loss_; }
+  Status CheckEnoughAreLeft() const { return replicas_.size() >= min_replicas_ ? Status() : loss_; }
 
  private:
   struct Replica {
@@ -51,7 +52,7 @@ class BlockWriter {
 
   wire::ExtendedBlock block_;
   std::list<Replica> replicas_;
-  size_t first_replicas_ = 0;
+  size_t min_replicas_ = 1;
   Status loss_;
 
   std::string partial_chunk_;  // Goes again with the next bytes, since a packet begins where a checksum does.

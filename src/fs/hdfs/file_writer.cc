@@ -89,7 +89,9 @@ class OpenFile final : public LeaseKeeper::File {
         continue;
       }
       RETURN_IF_ERROR(placed.status());
-      block_.emplace(client_.options, client_.clock, client_.data_nodes).Open(*placed, client_.name);
+      // A plain file can be written again. A log would only be recovered from the same survivor, and far more slowly.
+      const size_t min_replicas = kind_ == FileKind::kLog ? 1 : std::max(1, (placed->locs_size() + 1) / 2);
+      block_.emplace(client_.options, client_.clock, client_.data_nodes).Open(*placed, client_.name, min_replicas);
       known_to_hold_bytes_ = false;
       status = block_->loss();
       if (status.ok()) break;
