@@ -1,15 +1,47 @@
 #include "wal/replay.h"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "base/buffer.h"
 #include "base/byte_reader.h"
+#include "base/settings.h"
 #include "fs/files.h"
 #include "wal/segment.h"
 
 namespace kasatka {
 namespace {
+
+constexpr uint64_t kReadBytes = 512 * kKiB;
+
+// The part of a file that has been read but not yet used. It stays small enough for the processor's cache, and on HDFS
+// the next part is on its way meanwhile.
+class Window {
+ public:
+  Window(const ReadableFile& file, Buffer& storage) : file_(file), storage_(storage) {}
+
+  std::string_view bytes() const { return bytes_; }
+  bool reaches_end() const { return end_ == file_.size(); }
+  void Drop(size_t count) { bytes_.remove_prefix(count); }
+
+  // At least doubles, so that a large frame takes few tries.
+  Status Widen() {
+    if (!bytes_.empty()) std::memmove(storage_.data(), bytes_.data(), bytes_.size());
+    storage_.Truncate(bytes_.size());
+    const size_t count = std::min(std::max(kReadBytes, bytes_.size()), file_.size() - end_);
+    RETURN_IF_ERROR(file_.Read(end_, {storage_.Extend(count), count}, Blocking::kAllowed));
+    end_ += count;
+    bytes_ = storage_.view();
+    return {};
+  }
+
+ private:
+  const ReadableFile& file_;
+  Buffer& storage_;
+  std::string_view bytes_;
+  uint64_t end_ = 0;
+};
 
 // How far one segment could be read.
 struct Progress {
@@ -33,6 +65,23 @@ Status ApplyFrame(const Frame& frame, const std::function<Status(std::string_vie
   return {};
 }
 
+Status ApplyFrames(const SegmentHeader& header, Window& window, const std::function<Status(std::string_view)>& apply,
+                   Progress& progress) {
+  while (true) {
+    if (const std::optional<Frame> frame = DecodeFrame(header, window.bytes(), progress.end)) {
+      if (const Status status = ApplyFrame(*frame, apply); !status.ok()) {
+        return status.WithContext(fmt::format("the log {} at offset {}", progress.file, progress.end));
+      }
+      window.Drop(kFrameHeaderLength + frame->records.size());
+      progress.end += kFrameHeaderLength + frame->records.size();
+    } else if (window.reaches_end()) {
+      return CheckReached(progress, SyncedLengthAfter(header, window.bytes(), progress.end));
+    } else {
+      RETURN_IF_ERROR(window.Widen());
+    }
+  }
+}
+
 }  // namespace
 
 // The writer adds only to the newest segment, but on HDFS one that it left after a failure may still be open.
@@ -53,7 +102,7 @@ Status SealLog(FileSystem& fs, Staging& staging, const std::string& directory) {
 Status ReplayLog(FileSystem& fs, const std::string& directory, const std::function<Status(std::string_view)>& apply) {
   ASSIGN_OR_RETURN(const std::vector<std::string> names, ListIfExists(fs, directory));
   if (!names.empty()) RETURN_IF_ERROR(fs.Sync(directory));
-  Buffer bytes;
+  Buffer storage;
   Progress progress;
   for (const std::string& name : names) {
     const std::optional<uint64_t> number = SegmentNumber(name);
@@ -61,10 +110,10 @@ Status ReplayLog(FileSystem& fs, const std::string& directory, const std::functi
     const std::string path = JoinPath(directory, name);
     RETURN_IF_ERROR(fs.Sync(path));
     ASSIGN_OR_RETURN(const auto file, fs.Open(path));
-    bytes.Clear();
-    RETURN_IF_ERROR(file->Read(0, {bytes.Extend(file->size()), file->size()}, Blocking::kAllowed));
+    Window window(*file, storage);
+    RETURN_IF_ERROR(window.Widen());
 
-    const StatusOr<SegmentHeader> header = DecodeSegmentHeader(bytes.view());
+    const StatusOr<SegmentHeader> header = DecodeSegmentHeader(window.bytes());
     RETURN_IF_ERROR(header.status().WithContext("the log " + file->name()));
     if (header->number != *number) {
       return Error(Code::kCorruption, "the log {} holds segment {}", file->name(), header->number);
@@ -75,13 +124,8 @@ Status ReplayLog(FileSystem& fs, const std::string& directory, const std::functi
     }
 
     progress = {file->name(), *number, kSegmentHeaderLength};
-    while (const std::optional<Frame> frame = DecodeFrame(*header, bytes.view(), progress.end)) {
-      if (const Status status = ApplyFrame(*frame, apply); !status.ok()) {
-        return status.WithContext(fmt::format("the log {} at offset {}", progress.file, progress.end));
-      }
-      progress.end += kFrameHeaderLength + frame->records.size();
-    }
-    RETURN_IF_ERROR(CheckReached(progress, SyncedLengthAfter(*header, bytes.view(), progress.end)));
+    window.Drop(kSegmentHeaderLength);
+    RETURN_IF_ERROR(ApplyFrames(*header, window, apply, progress));
   }
   return {};
 }

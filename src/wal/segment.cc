@@ -60,23 +60,23 @@ void SealFrame(const SegmentHeader& segment, uint64_t offset, uint64_t synced_le
   StoreBigEndian(checksum, FrameChecksum(segment, offset, {frame.data(), frame.size()}));
 }
 
-std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view segment, uint64_t offset) {
-  ByteReader in(segment.substr(offset));
+std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view rest, uint64_t offset) {
+  ByteReader in(rest);
   if (in.BigEndian<uint32_t>() != Marker(header)) return std::nullopt;
   const auto checksum = in.BigEndian<uint32_t>();
   const auto length = in.BigEndian<uint64_t>();
   const Frame frame{in.BigEndian<uint64_t>(), in.Bytes(length)};
-  if (!in.ok() || checksum != FrameChecksum(header, offset, segment.substr(offset, kFrameHeaderLength + length))) {
+  if (!in.ok() || checksum != FrameChecksum(header, offset, rest.substr(0, kFrameHeaderLength + length))) {
     return std::nullopt;
   }
   return frame;
 }
 
-uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view segment, uint64_t offset) {
+uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view rest, uint64_t offset) {
   const std::string marker = ToBigEndian(Marker(header));
   uint64_t synced_length = 0;
-  while ((offset = segment.find(marker, offset + 1)) != std::string_view::npos) {
-    if (const auto frame = DecodeFrame(header, segment, offset)) synced_length = frame->synced_length;
+  for (size_t at = 0; (at = rest.find(marker, at + 1)) != std::string_view::npos;) {
+    if (const auto frame = DecodeFrame(header, rest.substr(at), offset + at)) synced_length = frame->synced_length;
   }
   return synced_length;
 }

@@ -37,10 +37,10 @@ StatusOr<SegmentHeader> DecodeSegmentHeader(std::string_view segment);
 // Fills in the header for which `frame` begins with room.
 void SealFrame(const SegmentHeader& segment, uint64_t offset, uint64_t synced_length, std::span<char> frame);
 
-// The frame at `offset`, if a whole and undamaged one is there.
-std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view segment, uint64_t offset);
+// The frame with which `rest`, the segment from `offset` on, begins, if a whole and undamaged one is there.
+std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view rest, uint64_t offset);
 
-// The most that any frame after `offset` says was durable.
-uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view segment, uint64_t offset);
+// The most that any later frame in `rest` says was durable.
+uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view rest, uint64_t offset);
 
 }  // namespace kasatka

@@ -87,7 +87,7 @@ StatusOr<std::string> SegmentWriter::ReadStrandedRecords() const {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs_, path));
   uint64_t offset = synced_length_;
   while (offset < std::min<uint64_t>(length_, bytes.size())) {
-    const std::optional<Frame> frame = DecodeFrame(header_, bytes, offset);
+    const std::optional<Frame> frame = DecodeFrame(header_, std::string_view(bytes).substr(offset), offset);
     if (!frame) break;
     records += frame->records;
     offset += kFrameHeaderLength + frame->records.size();

@@ -66,6 +66,18 @@ TEST_F(ReplayTest, NextSegmentVouchesForTheLastFrame) {
   EXPECT_ERROR(ReplayedCutAt(FrameOffset(1)), Code::kCorruption, cause);
 }
 
+TEST_F(ReplayTest, DamageIsFoundFarFromTheFrameThatVouchesForIt) {
+  Log roomy(disk, writer, random, "wal", 64 << 20, [] {});
+  const Records records{"a", std::string(300'000, 'b'), std::string(300'000, 'c'), std::string(3'000'000, 'd'), "e"};
+  for (const std::string& record : records) {
+    roomy.Append(record, record == "a" ? LogSync::kToDisk : LogSync::kToSystem, [](const Status& /*status*/) {});
+    if (record[0] == 'd') std::ignore = roomy.Drain();
+    writer.RunAll();
+  }
+  EXPECT_TRUE(Must(Replayed(disk)) == records);
+  EXPECT_ERROR(ReplayedWithFlip(FrameOffset(2)), Code::kCorruption, fmt::format("at offset {},", FrameOffset(1)));
+}
+
 TEST_F(ReplayTest, DamagedHeaderIsAnError) {
   Commit({"a"});
   for (size_t offset = 0; offset < kSegmentHeaderLength; ++offset) {
