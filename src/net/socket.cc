@@ -89,9 +89,11 @@ Status Socket::Read(std::span<char> bytes, Instant deadline) {
     std::array parts{iovec{bytes.data(), bytes.size()}, iovec{buffer_.data(), buffer_.size()}};
     msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
     const ssize_t received = recvmsg(fd_, &message, 0);
+    const int error = errno;
+    if (std::exchange(expecting_, false)) SetOption(fd_, SOL_SOCKET, SO_RCVLOWAT, 1);
     if (received == 0) return Error(Code::kUnavailable, "the server closed the connection");
     if (received < 0) {
-      RETURN_IF_ERROR(MayRepeat(errno, deadline));
+      RETURN_IF_ERROR(MayRepeat(error, deadline));
       continue;
     }
     const size_t placed = std::min<size_t>(received, bytes.size());
@@ -99,6 +101,11 @@ Status Socket::Read(std::span<char> bytes, Instant deadline) {
     unread_ = {buffer_.data(), received - placed};
   }
   return {};
+}
+
+void Socket::Expect(size_t bytes) {
+  SetOption(fd_, SOL_SOCKET, SO_RCVLOWAT, static_cast<int>(bytes));
+  expecting_ = true;
 }
 
 void Socket::EndWriting() const { shutdown(fd_, SHUT_WR); }

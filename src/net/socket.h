@@ -34,6 +34,10 @@ class Socket {
   Status Write(std::initializer_list<std::string_view> parts, Instant deadline);
   Status Read(std::span<char> bytes, Instant deadline);
 
+  // The next Read sleeps until this many bytes have come, instead of being woken for each part of them. If
+  // fewer come, it takes kCancelPollInterval longer.
+  void Expect(size_t bytes);
+
   // Tells the server that nothing more will come.
   void EndWriting() const;
 
@@ -47,6 +51,7 @@ class Socket {
   const Clock& clock_;
   const std::function<bool()> cancelled_;
   int fd_ = -1;
+  bool expecting_ = false;
   std::array<char, 4096> buffer_;
   std::string_view unread_;  // In the buffer.
 };

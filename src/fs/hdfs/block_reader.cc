@@ -10,6 +10,7 @@ namespace kasatka::hdfs {
 namespace {
 
 constexpr uint64_t kMaxPacketBytes = 16 * kMiB;
+constexpr size_t kMaxExpectedBytes = 96 * kKiB;
 
 uint64_t ChunksIn(uint64_t bytes, uint64_t chunk_bytes) { return (bytes + chunk_bytes - 1) / chunk_bytes; }
 
@@ -61,6 +62,8 @@ Status BlockReader::Request(const BlockRead& read) {
   AppendDelimited(receipt, scratch_);
 
   const Instant deadline = Deadline();
+  // The answer comes in four writes or more, and to be woken for each would cost more than all the rest.
+  socket_.Expect(std::min<size_t>(read.into.size(), kMaxExpectedBytes));
   RETURN_IF_ERROR(socket_.Write({scratch_.view()}, deadline));
   RETURN_IF_ERROR(ReadAnswer(socket_, deadline, scratch_, answer_));
   const wire::ReadOpChecksumInfo& info = answer_.read_op_checksum_info();
