@@ -139,6 +139,18 @@ TEST_F(HdfsLogTest, LogsAndFilesOutliveAKilledDataNodeButNotAll) {
   EXPECT_THAT(ReplayedOnce(), ElementsAre("synced", "unsynced", "with two", "unsynced with two", "with none"));
 }
 
+TEST_F(HdfsLogTest, LogTakesUpADataNodeThatIsBack) {
+  const auto replicas = [&] { return cluster_.Ask("replicas " + Full("live/" + SegmentName(log_.CurrentSegment()))); };
+  WriteReplicated("file", 1);
+  const HdfsCluster::Replica replica = cluster_.FirstReplica(Full("file"));
+  cluster_.Kill(replica.node);
+  ASSERT_TRUE(Commit("with two"));
+  EXPECT_EQ(replicas(), "2");
+  cluster_.StartMissingDataNodes(replica.address);
+  EXPECT_TRUE(Eventually([&] { return Commit("x") && replicas() == "3"; }));
+  EXPECT_LT(acknowledged_.size() * (kFrameHeaderLength + 5), 64 * kKiB) << "the segment was full anyway";
+}
+
 TEST_F(HdfsLogTest, LogIsClosedOnItsLastDataNodeButAPlainFileFails) {
   FileSystem& fs = NewClient({{"dfs.datanode.socket.write.timeout", "1000"}});
   const auto log = Must(fs.CreateLog("log"));

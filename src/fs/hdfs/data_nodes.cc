@@ -11,6 +11,7 @@ constexpr Milliseconds kProbePeriod{2'000};
 constexpr Milliseconds kProbeTimeout{500};
 constexpr std::chrono::minutes kRestAfterStall{1};  // One whose disk hangs would pass a probe.
 constexpr std::chrono::minutes kForgetAfter{11};    // By then the NameNode knows.
+constexpr std::chrono::seconds kWelcome{30};
 
 Status ConnectBy(const wire::DatanodeId& id, bool host_name, Socket& socket, Instant deadline) {
   return socket.Connect(host_name ? id.host_name() : id.ip_addr(), id.xfer_port(), deadline);
@@ -58,12 +59,17 @@ std::vector<wire::DatanodeInfo> DataNodes::SuspectsSince(Instant time) {
   return nodes;
 }
 
+bool DataNodes::OneCameBackLately() {
+  const MutexLock lock(mu_);
+  return clock_.Now() < welcome_until_;
+}
+
 void DataNodes::Probe() {
+  const Instant now = clock_.Now();
   const MutexLock lock(mu_);
   std::map<std::string, Failure> cleared = suspects_;
   {
     const MutexUnlock unlock(mu_);
-    const Instant now = clock_.Now();
     std::erase_if(cleared, [&](const auto& entry) {
       const Failure& failure = entry.second;
       return now < failure.time + kForgetAfter && (now < failure.probe_from || !Answers(failure.node));
@@ -72,6 +78,7 @@ void DataNodes::Probe() {
   for (const auto& [uuid, failure] : cleared) {
     if (suspects_.at(uuid).time != failure.time) continue;
     suspects_.erase(uuid);
+    if (now < failure.time + kForgetAfter) welcome_until_ = now + kWelcome;
     LogInfo("no longer avoiding {}", NameOf(failure.node));
   }
   if (!suspects_.empty()) executor_.PostAfter(kProbePeriod, [this] { Probe(); });

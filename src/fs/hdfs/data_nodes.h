@@ -25,6 +25,9 @@ class DataNodes {
   bool IsSuspect(const wire::DatanodeInfo& node);
   std::vector<wire::DatanodeInfo> SuspectsSince(Instant time);
 
+  // True for a while, since a node answers probes before the NameNode offers it again.
+  bool OneCameBackLately();
+
  private:
   struct Failure {
     wire::DatanodeInfo node;
@@ -42,6 +45,7 @@ class DataNodes {
   Mutex mu_;                                                 // Never held across I/O.
   std::map<std::string, Failure> suspects_ GUARDED_BY(mu_);  // By UUID. While there are any, a probe is due.
   std::map<std::string, bool> is_local_ GUARDED_BY(mu_);     // By address.
+  Instant welcome_until_ GUARDED_BY(mu_);
 };
 
 // For messages.

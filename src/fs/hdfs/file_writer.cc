@@ -40,10 +40,16 @@ class OpenFile final : public LeaseKeeper::File {
     return status;
   }
 
-  void SendHeartbeatIfIdle() override {
-    if (!idle_.exchange(true, std::memory_order_relaxed)) return;
+  // The NameNode adds no replica to a block that is open, so a log that lacks some moves on once it can have more.
+  void Tend() override {
+    const bool idle = idle_.exchange(true, std::memory_order_relaxed);
+    const bool could_have_more = log_lacks_replicas_ && client_.data_nodes.OneCameBackLately();
+    if (!idle && !could_have_more) return;
     const MutexLock lock(mu_);
-    if (block_) block_->Send({}, /*sync=*/false);
+    if (idle && block_) block_->Send({}, /*sync=*/false);
+    if (could_have_more && failure_.ok()) {
+      failure_ = InContext(Error(Code::kUnavailable, "it lacks replicas, and a DataNode is back"));
+    }
   }
 
  private:
@@ -93,6 +99,7 @@ class OpenFile final : public LeaseKeeper::File {
       const size_t min_replicas = kind_ == FileKind::kLog ? 1 : std::max(1, (placed->locs_size() + 1) / 2);
       block_.emplace(client_.options, client_.clock, client_.data_nodes).Open(*placed, client_.name, min_replicas);
       known_to_hold_bytes_ = false;
+      log_lacks_replicas_ = kind_ == FileKind::kLog && placed->locs_size() < client_.options.replication;
       status = block_->loss();
       if (status.ok()) break;
       block_.reset();
@@ -149,6 +156,7 @@ class OpenFile final : public LeaseKeeper::File {
   const uint64_t id_;
   const FileKind kind_;
   std::atomic<bool> idle_ = false;
+  std::atomic<bool> log_lacks_replicas_ = false;
 
   Mutex mu_;  // Against heartbeats.
   std::optional<BlockWriter> block_ GUARDED_BY(mu_);

@@ -14,7 +14,7 @@ void LeaseKeeper::SendHeartbeats() {
     const std::vector<std::weak_ptr<File>> files = files_;
     const MutexUnlock unlock(mu_);
     for (const std::weak_ptr<File>& kept : files) {
-      if (const std::shared_ptr<File> file = kept.lock()) file->SendHeartbeatIfIdle();
+      if (const std::shared_ptr<File> file = kept.lock()) file->Tend();
     }
   }
   std::erase_if(files_, [](const std::weak_ptr<File>& file) { return file.expired(); });

@@ -16,7 +16,7 @@ class LeaseKeeper {
   class File {
    public:
     virtual ~File() = default;
-    virtual void SendHeartbeatIfIdle() = 0;
+    virtual void Tend() = 0;  // Once in each heartbeat period.
   };
 
   LeaseKeeper(const Options& options, Executor& executor, const std::string& client_name, NameNode& name_node)

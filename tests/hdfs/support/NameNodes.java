@@ -17,6 +17,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.MiniDFSNNTopology;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Writable;
@@ -112,7 +113,8 @@ public final class NameNodes {
         return firstBlock(fs, argument).getLocations().length;
       case "first-replica":
         LocatedBlock block = firstBlock(fs, argument);
-        return block.getLocations()[0].getDatanodeUuid() + " " + block.getBlock().getBlockName();
+        DatanodeInfo node = block.getLocations()[0];
+        return node.getDatanodeUuid() + " " + node.getXferAddr() + " " + block.getBlock().getBlockName();
       case "erasure-code":
         fs.mkdirs(new Path(argument));
         fs.setErasureCodingPolicy(new Path(argument), "RS-6-3-1024k");

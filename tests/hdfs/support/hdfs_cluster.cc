@@ -38,11 +38,11 @@ HdfsCluster::HdfsCluster()
 
 std::string HdfsCluster::FolderOf(size_t node) const { return fmt::format("{}/{}", folder_.path(), node); }
 
-void HdfsCluster::StartMissingDataNodes() {
+void HdfsCluster::StartMissingDataNodes(const std::string& address) {
   std::vector<const PeerProcess*> starting;
   for (size_t node = 0; node < data_nodes_.size(); ++node) {
     if (data_nodes_[node]) continue;
-    std::vector<std::string> arguments{"datanode", FolderOf(node), Ask("active")};
+    std::vector<std::string> arguments{"datanode", FolderOf(node), Ask("active"), "dfs.datanode.address=" + address};
     for (const auto& [key, value] : config_) arguments.push_back(fmt::format("{}={}", key, value));
     starting.push_back(&data_nodes_[node].emplace(arguments));
   }
@@ -66,12 +66,13 @@ std::string HdfsCluster::Contents(const std::string& path) {
 
 HdfsCluster::Replica HdfsCluster::FirstReplica(const std::string& path) {
   std::string uuid;
+  std::string address;
   std::string block;
-  std::istringstream(Ask("first-replica " + path)) >> uuid >> block;
+  std::istringstream(Ask("first-replica " + path)) >> uuid >> address >> block;
   for (size_t node = 0; node < data_nodes_.size(); ++node) {
     if (!LocalContents(FolderOf(node) + "/data1/current/VERSION").contains(uuid)) continue;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(FolderOf(node))) {
-      if (entry.path().filename() == block) return {node, entry.path()};
+      if (entry.path().filename() == block) return {node, address, entry.path()};
     }
   }
   throw std::runtime_error("no DataNode has " + block);

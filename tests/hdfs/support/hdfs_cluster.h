@@ -16,6 +16,7 @@ class HdfsCluster {
  public:
   struct Replica {
     size_t node;
+    std::string address;
     std::string file;  // On the local disk.
   };
 
@@ -36,7 +37,7 @@ class HdfsCluster {
 
   PeerProcess& data_node(size_t node) { return *data_nodes_.at(node); }
   void Kill(size_t node) { data_nodes_.at(node).reset(); }
-  void StartMissingDataNodes();
+  void StartMissingDataNodes(const std::string& address = "127.0.0.1:0");
 
  private:
   HdfsCluster();
