@@ -37,7 +37,7 @@ final class Cluster implements TestRule {
   static final Duration SESSION_TIMEOUT = Duration.ofSeconds(2);
   private static final int RPC_TIMEOUT_MILLIS = 3000; // For so long a paused server holds up a call.
   private static final List<String> SETTINGS = List.of("zookeeper.session.timeout=" + SESSION_TIMEOUT.toMillis(),
-      "hbase.hregion.memstore.flush.size=131072", "hbase.hstore.compactionThreshold=3");
+      "hbase.hregion.memstore.flush.size=32768", "hbase.hstore.compactionThreshold=3");
 
   private static Nodes nodes;
 
@@ -110,7 +110,7 @@ final class Cluster implements TestRule {
     conf.setInt(HConstants.HBASE_RPC_TIMEOUT_KEY, RPC_TIMEOUT_MILLIS);
     conf.setInt(HConstants.HBASE_RPC_READ_TIMEOUT_KEY, RPC_TIMEOUT_MILLIS);
     conf.setInt(HConstants.HBASE_RPC_WRITE_TIMEOUT_KEY, RPC_TIMEOUT_MILLIS);
-    conf.setInt("hbase.ipc.client.failed.servers.expiry", 100);
+    conf.setInt("hbase.ipc.client.failed.servers.expiry", 0);
     conf.setInt("zookeeper.recovery.retry.intervalmill", 200);
     return conf;
   }

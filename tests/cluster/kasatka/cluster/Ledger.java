@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import kasatka.support.Await;
 import kasatka.support.Workers;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Result;
@@ -54,7 +55,7 @@ final class Ledger implements AutoCloseable {
     this.cluster = cluster;
   }
 
-  /** Returns once each region has taken each kind of write. Region N begins at the row "N". */
+  /** Returns once each region has writes of each kind, in files and in the log. Region N begins at the row "N". */
   static Ledger start(Cluster cluster) throws Exception {
     cluster.create(TABLE.getNameAsString(),
         IntStream.range(1, REGIONS).mapToObj(Integer::toString).toArray(String[]::new));
@@ -63,6 +64,10 @@ final class Ledger implements AutoCloseable {
       int writer = i;
       ledger.writers.start(() -> ledger.write(writer));
     }
+    Await.until("every region has flushed", () -> {
+      ledger.writers.check();
+      return ledger.regionsWithFiles() == REGIONS;
+    });
     ledger.awaitProgress();
     return ledger;
   }
@@ -107,6 +112,14 @@ final class Ledger implements AutoCloseable {
   public void close() {
     stopping = true;
     writers.close();
+  }
+
+  private long regionsWithFiles() throws IOException {
+    long count = 0;
+    for (ServerName server : cluster.admin().getRegionServers()) {
+      count += cluster.admin().getRegionMetrics(server, TABLE).stream().filter(r -> r.getStoreFileCount() > 0).count();
+    }
+    return count;
   }
 
   private void write(int writer) throws IOException {

@@ -44,8 +44,6 @@ public class LifecycleTest {
   @Test
   public void everyRoleIsKilledAtOnce() throws Exception {
     Ledger ledger = Ledger.start(cluster);
-    cluster.admin().flush(Ledger.TABLE);
-    ledger.awaitProgress();
     nodes.kill(nodes.roles());
     assertTrue(RootDirectory.readAll(nodes.root()) >= Ledger.REGIONS);
     nodes.start(nodes.roles());
@@ -77,7 +75,7 @@ public class LifecycleTest {
   @Test
   public void badRootOrQuorumIsRefusedByName() throws Exception {
     for (String role : List.of("master", "regionserver")) {
-      for (String root : List.of("", "relative/folder", nodes.root().replace("hdfs:", "s3a:"), "hdfs://localhost:x/")) {
+      for (String root : List.of("", "relative/folder", "s3a://" + nodes.quorum(), "hdfs://localhost:x/")) {
         assertRefused("hbase.rootdir", role, root, nodes.quorum());
       }
       for (String quorum : List.of("127.0.0.1:x", "127.0.0.1:99999")) {

@@ -26,7 +26,6 @@ public class OutageTest {
   @Test
   public void dataNodeIsKilled() throws Exception {
     startWrites();
-    cluster.admin().flush(Ledger.TABLE);
     nodes.kill(List.of("datanode-0"));
     ledger.awaitProgress();
     // The next owner has only what the other replicas hold, of the files and of the log.
