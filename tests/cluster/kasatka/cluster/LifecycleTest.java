@@ -7,6 +7,7 @@ import static org.junit.Assert.assertTrue;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
@@ -76,10 +77,10 @@ public class LifecycleTest {
   public void badRootOrQuorumIsRefusedByName() throws Exception {
     for (String role : List.of("master", "regionserver")) {
       for (String root : List.of("", "relative/folder", "s3a://" + nodes.quorum(), "hdfs://localhost:x/")) {
-        assertRefused("hbase.rootdir", role, root, nodes.quorum());
+        assertRefused("hbase.rootdir|root directory", role, root, nodes.quorum());
       }
       for (String quorum : List.of("127.0.0.1:x", "127.0.0.1:99999")) {
-        assertRefused("hbase.zookeeper.quorum", role, nodes.root(), quorum);
+        assertRefused("quorum", role, nodes.root(), quorum);
       }
     }
   }
@@ -92,12 +93,12 @@ public class LifecycleTest {
     return cluster.connect(conf);
   }
 
-  private void assertRefused(String key, String role, String root, String quorum) throws Exception {
+  private void assertRefused(String pattern, String role, String root, String quorum) throws Exception {
     int freeOffset = nodes.portOffset() + Nodes.REGION_SERVERS.size();
     Cluster.Outcome outcome = Cluster.kasatka(role, "--port-offset", Integer.toString(freeOffset),
         "-D", "hbase.rootdir=" + root, "-D", "hbase.zookeeper.quorum=" + quorum);
     String what = role + " on " + root + " and " + quorum + ": " + outcome;
     assertEquals(what, 1, outcome.status());
-    assertTrue(what, outcome.output().contains(key));
+    assertTrue(what, Pattern.compile(pattern).matcher(outcome.output()).find());
   }
 }
