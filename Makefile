@@ -22,7 +22,7 @@ cluster: build ## Run ZooKeeper, HDFS, two masters and three region servers on t
 	@$(INSTALL) peer
 	@exec scripts/cluster "$(CLUSTER_DATA)" --port-offset "$(PORT_OFFSET)"
 
-test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBase's own, and a comparison with HBase
+test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBase's own, a cluster's, and a comparison with HBase
 	@$(INSTALL) build unit e2e peer
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD)
@@ -31,6 +31,9 @@ test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBas
 	/usr/bin/python3 -m pytest
 	tests/java/run
 	tests/hbase/run
+	tests/cluster/run
+	tests/hbase/run --cluster client.TestAdmin2 client.TestAdmin3 client.TestAsyncTable client.TestFromClientSide5 \
+	  client.TestSplitOrMergeAtTableLevel regionserver.TestScannerWithBulkload
 	tests/differential/run
 
 lint: ## Check the format, the lint and the structure of every source
