@@ -35,6 +35,7 @@ StatusOr<bool> BulkLoad(RegionServer& server, HostedRegion& hosted, const pb::Bu
     const std::string staged = files.emplace_back(*family, server.staging().NewPath()).path;
     // To ask again would not help, though clients do after an I/O error.
     if (const Status imported = fs.Import(source.path(), staged, request.copy_file()); !imported.ok()) {
+      if (imported.code() == Code::kUnavailable) return imported;
       return Error(Code::kInvalidArgument, "{}", imported.message());
     }
     const StatusOr<Fit> fit = Inspect(fs, staged, region.info(), source.family());

@@ -42,6 +42,7 @@ void Compactor::Queue(HostedRegion& hosted, size_t family, Compaction kind) {
 }
 
 void Compactor::QueueWhatIsDue(HostedRegion& hosted) {
+  requests_.Look(runtime_.clock.Now());
   const TableOptions& table = hosted.region->table();
   double backlog = 0;
   for (size_t family = 0; family < table.families.size() && IsAutomatic(hosted); ++family) {

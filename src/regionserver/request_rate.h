@@ -24,6 +24,7 @@ class RequestRate {
     if (++rows % kRowsPerCount == 0) count_.fetch_add(1, std::memory_order_relaxed);
   }
 
+  // It learns what is usual only from being asked now and then.
   State Look(Instant now);
 
  private:
@@ -37,6 +38,7 @@ class RequestRate {
   Instant counted_at_ GUARDED_BY(mu_);
   double recent_ GUARDED_BY(mu_) = 0;  // Counts a second, as is the next.
   double usual_ GUARDED_BY(mu_) = 0;
+  double known_seconds_ GUARDED_BY(mu_) = 0;  // Over which that is the mean.
 };
 
 }  // namespace kasatka

@@ -261,6 +261,8 @@ TEST(RequestRateTest, TellsADipFromALowerSteadyRateAndFromNone) {
     }
     return state;
   };
+  EXPECT_EQ(after(20, 1000), kSteady);
+  EXPECT_EQ(after(3, 0), kDipping);
   EXPECT_EQ(after(300, 1000), kSteady);
   EXPECT_EQ(after(3, 0), kDipping);
   EXPECT_EQ(after(10, 1000), kSteady);
