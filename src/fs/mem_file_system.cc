@@ -20,13 +20,14 @@ struct MemFileSystem::Disk {
   MemTree tree GUARDED_BY(mu);
   std::shared_ptr<const Hook> hook GUARDED_BY(mu);
   bool cold GUARDED_BY(mu) = false;
+  std::string host GUARDED_BY(mu);
 };
 
 class MemFileSystem::File final : public ReadableFile, public LogFile {
  public:
   // Needs the disk's mutex.
-  File(std::shared_ptr<Disk> disk, MemTree::NodePtr node)
-      : disk_(std::move(disk)), node_(std::move(node)), name_(node_->path), size_(node_->bytes.current().size()) {}
+  File(std::shared_ptr<Disk> disk, MemTree::NodePtr node, std::string host = {})
+      : disk_(std::move(disk)), node_(std::move(node)), name_(node_->path), host_(std::move(host)), size_(node_->bytes.current().size()) {}
 
   const std::string& name() const override { return name_; }
   uint64_t size() const override { return size_; }
@@ -41,6 +42,11 @@ class MemFileSystem::File final : public ReadableFile, public LogFile {
     }
     bytes.copy(into.data(), into.size(), offset);
     return {};
+  }
+
+  std::map<std::string, uint64_t> BytesByHost() const override {
+    if (host_.empty()) return {};
+    return {{host_, size_}};
   }
 
   Status Append(std::string_view bytes) override {
@@ -72,6 +78,7 @@ class MemFileSystem::File final : public ReadableFile, public LogFile {
   const std::shared_ptr<Disk> disk_;
   const MemTree::NodePtr node_;
   const std::string name_;
+  const std::string host_;
   const uint64_t size_;
   size_t appended_ = 0;
   Status synced_;
@@ -89,6 +96,11 @@ void MemFileSystem::SetCold(bool cold) {
   disk_->cold = cold;
 }
 
+void MemFileSystem::SetHost(std::string host) {
+  const MutexLock lock(disk_->mu);
+  disk_->host = std::move(host);
+}
+
 MemFileSystem MemFileSystem::AfterPowerLoss(uint64_t seed) const {
   Random random(seed);
   MemFileSystem survivor;
@@ -103,7 +115,7 @@ StatusOr<std::unique_ptr<ReadableFile>> MemFileSystem::Open(const std::string& p
   const MutexLock lock(disk_->mu);
   ASSIGN_OR_RETURN(MemTree::NodePtr node, disk_->tree.Find(path));
   if (node->is_directory) return Error(Code::kIoError, "{} is a directory", path);
-  return std::make_unique<File>(disk_, std::move(node));
+  return std::make_unique<File>(disk_, std::move(node), disk_->host);
 }
 
 StatusOr<std::unique_ptr<WritableFile>> MemFileSystem::Create(const std::string& path) {

@@ -41,6 +41,9 @@ class MemFileSystem final : public FileSystem {
   // While the disk is cold, a read that may not block answers kWouldBlock.
   void SetCold(bool cold);
 
+  // Files that are opened from now on say that this host has them, as on HDFS.
+  void SetHost(std::string host);
+
   // What a power cut at this moment might leave, as a new disk with no hook. This one carries on unchanged.
   //
   // Each unsynced create, rename or removal happened or did not, though never without an earlier one of the same name.

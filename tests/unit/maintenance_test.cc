@@ -229,6 +229,23 @@ TEST_F(MaintenanceTest, MajorCompactionsAreSpreadOverTheirPeriodAndThenRest) {
   EXPECT_EQ(times(), days);
 }
 
+TEST_F(MaintenanceTest, APeriodicMajorCompactionBringsEvenOneFileHome) {
+  disk.SetHost("far");
+  Start();
+  PutRows(0, 10);
+  FlushAll();
+  ASSERT_OK(region().Compact(0, Compaction::kMajor));
+  EXPECT_EQ(hosted().Load().locality, 0);
+  EXPECT_THAT(hosted().Load().hosts, ElementsAre("far"));
+
+  disk.SetHost(server().name().host);
+  Wait(hours(24 * 11), hours(6));
+  EXPECT_EQ(hosted().Load().locality, 1);
+  const StoreFiles local = FilesOf(0);
+  Wait(hours(24 * 30), hours(6));
+  EXPECT_EQ(FilesOf(0), local);
+}
+
 TEST_F(MaintenanceTest, NewFilesAreCompactedBesideALongCompaction) {
   Start({{"VERSIONS", "1"}}, {{"COMPACTION_ENABLED", "false"}});
   const auto add_files = [&](std::string_view value) {
