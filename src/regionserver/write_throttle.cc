@@ -13,7 +13,7 @@ constexpr Milliseconds kLongestSleep{1000};
 constexpr double kServerSlowsAt = 0.8;  // Parts of each limit.
 constexpr double kRegionSlowsAt = 0.6;
 constexpr double kBacklogSlowsAt = 0.75;
-constexpr double kBacklogSlowestAt = 1.25;
+constexpr double kBacklogSlowestAt = 1.75;  // Any nearer, and one more file would halve the rate.
 
 double Between(double value, double low, double high) { return (value - low) / (high - low); }
 
