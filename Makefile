@@ -27,6 +27,7 @@ test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBas
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD)
 	$(BUILD)/tests/unit/kasatka_tests --gtest_brief=1
+	$(BUILD)/tests/simulation/kasatka_simulation --gtest_brief=1
 	tests/hdfs/run --gtest_brief=1
 	/usr/bin/python3 -m pytest
 	tests/java/run
@@ -50,9 +51,10 @@ bench: ## Measure Kasatka beside HBase; ONLY=NAME picks one benchmark
 	@$(MAKE) --no-print-directory build
 	ONLY="$(ONLY)" bench/run
 
-soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row, cluster)
-	@$(INSTALL) build peer
-	@$(MAKE) --no-print-directory build
+soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row, cluster, simulation)
+	@$(INSTALL) build unit peer
+	cmake --preset release -DKASATKA_TESTS=ON
+	cmake --build $(BUILD) --target kasatka kasatka_simulation
 	ONLY="$(ONLY)" bench/soak
 
 clean: ## Delete what was built, but no data

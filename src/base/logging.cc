@@ -20,7 +20,8 @@ spdlog::logger& Logger() {
 
 spdlog::level::level_enum ToSpdlog(LogLevel level) {
   if (level == LogLevel::kInfo) return spdlog::level::info;
-  return level == LogLevel::kWarning ? spdlog::level::warn : spdlog::level::err;
+  if (level == LogLevel::kWarning) return spdlog::level::warn;
+  return level == LogLevel::kError ? spdlog::level::err : spdlog::level::off;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace kasatka {
 
-enum class LogLevel : uint8_t { kInfo, kWarning, kError };
+enum class LogLevel : uint8_t { kInfo, kWarning, kError, kNone };
 
 // Writes one line to standard error. Pass users' bytes through Printable() first.
 void WriteLog(LogLevel level, fmt::string_view format, fmt::format_args args);

@@ -119,7 +119,6 @@ Status Assigner::Recover(const std::function<bool(const Placement&)>& picks) {
       if (picks(placement)) names.push_back(name);
     }
   });
-  std::ranges::sort(names);  // The table's own order differs from run to run.
   return Drive(std::move(names));
 }
 

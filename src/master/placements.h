@@ -1,10 +1,10 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/node_hash_map.h>
 
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "master/layout.h"
@@ -12,8 +12,8 @@
 
 namespace kasatka {
 
-// By encoded name.
-using Placements = absl::node_hash_map<std::string, Placement>;
+// By encoded name. As a RegionMap, it has the same order in every run.
+using Placements = std::unordered_map<std::string, Placement>;
 
 // A Layout of these servers, with names.
 class NamedLayout : public Layout {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <array>
 #include <atomic>
 #include <memory>
 #include <string>
+#include <unordered_map>
 
 #include "base/rate_limit.h"
 #include "base/shared.h"
@@ -44,7 +43,12 @@ struct HostedRegion : std::enable_shared_from_this<HostedRegion> {
 
 using AfterWork = std::function<void(HostedRegion&)>;
 
-// By encoded name. It is replaced whole, so that requests find their region with no lock.
-using RegionMap = absl::flat_hash_map<std::string, std::shared_ptr<HostedRegion>>;
+struct NameHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
+
+// By encoded name. It is replaced whole, so that requests find their region with no lock. Unlike Abseil's maps it has
+// the same order in every run, which lets a simulation be replayed.
+using RegionMap = std::unordered_map<std::string, std::shared_ptr<HostedRegion>, NameHash, std::equal_to<>>;
 
 }  // namespace kasatka

@@ -20,7 +20,7 @@ constexpr int64_t kMinNonces = 1 << 16;
 constexpr int64_t kMaxNonces = 1 << 22;
 
 HostedRegion* Lookup(const RegionMap& regions, std::string_view encoded_name) {
-  const auto found = regions.find(absl::string_view(encoded_name.data(), encoded_name.size()));
+  const auto found = regions.find(encoded_name);
   return found == regions.end() ? nullptr : found->second.get();
 }
 

@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(kasatka_simulation ${sources})
+target_include_directories(kasatka_simulation PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
+target_link_libraries(kasatka_simulation PRIVATE GTest::gtest_main kasatka_master)
+target_compile_options(kasatka_simulation PRIVATE $<$<CONFIG:Release>:-O1>)
