@@ -27,7 +27,11 @@ class MemFileSystem::File final : public ReadableFile, public LogFile {
  public:
   // Needs the disk's mutex.
   File(std::shared_ptr<Disk> disk, MemTree::NodePtr node, std::string host = {})
-      : disk_(std::move(disk)), node_(std::move(node)), name_(node_->path), host_(std::move(host)), size_(node_->bytes.current().size()) {}
+      : disk_(std::move(disk)),
+        node_(std::move(node)),
+        name_(node_->path),
+        host_(std::move(host)),
+        size_(node_->bytes.current().size()) {}
 
   const std::string& name() const override { return name_; }
   uint64_t size() const override { return size_; }

@@ -176,7 +176,10 @@ std::vector<Assigner::Batch> Assigner::Claim(std::vector<std::string>& names, St
     Placement& placement = found->second;
     if (placement.busy) return false;
     const Step step = NextStep(placement);
-    if (step == Step::kNone) return true;
+    if (step == Step::kNone) {
+      placement.trouble = {};
+      return true;
+    }
     placement.busy = true;
     steps.emplace_back(step, &placement);
     if (!placement.server) homeless.push_back(&placement);

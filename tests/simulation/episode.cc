@@ -94,7 +94,8 @@ class Episode {
         if (load.region.table() != table || !load.region.Contains(row)) continue;
         const std::shared_ptr<HostedRegion> hosted = *process->server->Find(load.region.name());
         if (!hosted->region->contents().CheckServing().ok()) continue;
-        if (found.hosted) throw Violation(fmt::format("{} is on both {} and {}", row, found.process->name, process->name));
+        if (found.hosted)
+          throw Violation(fmt::format("{} is on both {} and {}", row, found.process->name, process->name));
         found = {process, hosted};
       }
     }
@@ -111,7 +112,8 @@ class Episode {
     for (const std::string_view family : write > 0 ? kFamilies : std::span<const std::string_view>()) {
       AppendCell({{row, family, "q", kLatestTimestamp, CellType::kPut}, ValueOf(write, family)}, Tags::kDrop, cells);
     }
-    const Mutation mutation{.type = write > 0 ? MutationType::kPut : MutationType::kDelete, .row = row, .cells = Cells(cells.view())};
+    const Mutation mutation{
+        .type = write > 0 ? MutationType::kPut : MutationType::kDelete, .row = row, .cells = Cells(cells.view())};
     model_.Begin(row, write);
     WriteResult unused;
     const Status status = process->server->Write(*hosted, {.mutations = {&mutation, 1}}, Blocking::kAllowed, unused);
@@ -129,7 +131,8 @@ class Episode {
     query.SelectRow(row);
     RegionContents& contents = host.hosted->region->contents();
     ScanBatch batch;
-    const Status status = RegionScanner(contents, world_.clock(), *contents.TakeSnapshot(), query).Fill({}, Blocking::kAllowed, batch);
+    const Status status =
+        RegionScanner(contents, world_.clock(), *contents.TakeSnapshot(), query).Fill({}, Blocking::kAllowed, batch);
     if (!status.ok()) Did("read " + row, status);
     if (!status.ok() || !host.process->has_lease) return false;
 
@@ -138,7 +141,8 @@ class Episode {
     const bool is_whole = shown.empty() || (shown.size() == kFamilies.size() && shown[0] == shown[1]);
     if (!is_whole || !model.See(row, shown.empty() ? Model::kAbsent : shown[0])) {
       throw Violation(fmt::format("{} of {} on {} shows the writes [{}], but must show one of [{}] whole", row,
-                                  contents.info().name(), host.process->name, fmt::join(shown, ", "), fmt::join(model.Possible(row), ", ")));
+                                  contents.info().name(), host.process->name, fmt::join(shown, ", "),
+                                  fmt::join(model.Possible(row), ", ")));
     }
     ++result_.rows_checked;
     return true;
@@ -157,8 +161,11 @@ class Episode {
     const size_t family = Below(kFamilies.size());
     const uint64_t choice = Below(20);
     if (choice < 4) return Did("flush" + where, server.Flush(*host.hosted, {}).status());
-    if (choice < 8) return Did("flush one family of" + where, server.Flush(*host.hosted, std::array{std::string(kFamilies.at(family))}).status());
-    if (choice < 13) return Did("compact" + where, host.hosted->region->Compact(family, static_cast<Compaction>(Below(2))));
+    if (choice < 8)
+      return Did("flush one family of" + where,
+                 server.Flush(*host.hosted, std::array{std::string(kFamilies.at(family))}).status());
+    if (choice < 13)
+      return Did("compact" + where, host.hosted->region->Compact(family, static_cast<Compaction>(Below(2))));
     if (choice < 17) return Did("bulk load" + where, BulkLoad(host));
     if (choice < 19) return Did("roll the log for" + where, server.RollLog());
     world_.Note("stop " + host.process->name);
@@ -181,14 +188,17 @@ class Episode {
 
     std::vector<StagedFile> files;
     for (size_t family = 0; family < kFamilies.size(); ++family) {
-      ASSIGN_OR_RETURN(auto file, host.process->disk->Create(files.emplace_back(family, server.staging().NewPath()).path));
+      ASSIGN_OR_RETURN(auto file,
+                       host.process->disk->Create(files.emplace_back(family, server.staging().NewPath()).path));
       HFileWriter writer(std::move(file), region.table().families[family], Codec::kNone, Tags::kDrop);
       const std::string_view name = kFamilies.at(family);
-      for (const std::string& row : rows) RETURN_IF_ERROR(writer.Add({{row, name, "q", timestamp, CellType::kPut}, ValueOf(write, name)}));
+      for (const std::string& row : rows)
+        RETURN_IF_ERROR(writer.Add({{row, name, "q", timestamp, CellType::kPut}, ValueOf(write, name)}));
       RETURN_IF_ERROR(writer.Finish({}));
     }
     RETURN_IF_ERROR(server.Load(*host.hosted, files));
-    for (const std::string& row : host.process->has_lease ? rows : std::vector<std::string>()) model_.Acknowledge(row, write);
+    for (const std::string& row : host.process->has_lease ? rows : std::vector<std::string>())
+      model_.Acknowledge(row, write);
     return {};
   }
 
@@ -204,7 +214,8 @@ class Episode {
     const std::string& name = regions[i].name();
     const uint64_t choice = Below(20);
     if (choice < 3) return Did("split " + name, master->regions().Split(name, Below(4) == 0 ? "" : AnyRow()));
-    if (choice < 7) return Did("merge " + name, master->regions().Merge(std::array{name, regions[(i + 1) % regions.size()].name()}));
+    if (choice < 7)
+      return Did("merge " + name, master->regions().Merge(std::array{name, regions[(i + 1) % regions.size()].name()}));
     if (choice < 10) return Did("move " + name, master->balancer().Move(regions[i], {}));
     if (choice < 12) return Did("alter", master->tables().Alter(table_, std::bind_front(&Episode::ChangeSchema, this)));
     if (choice < 13) return Did("disable", master->tables().Disable(table_));
@@ -219,7 +230,8 @@ class Episode {
 
   Status ChangeSchema(TableSchema& schema) {
     constexpr std::array kEncodings{"NONE", "FAST_DIFF", "ROW_INDEX_V1"};
-    schema.families[Below(kFamilies.size())].attributes["DATA_BLOCK_ENCODING"] = kEncodings.at(Below(kEncodings.size()));
+    schema.families[Below(kFamilies.size())].attributes["DATA_BLOCK_ENCODING"] =
+        kEncodings.at(Below(kEncodings.size()));
     if (schema.families.size() > kFamilies.size()) {
       schema.families.pop_back();
     } else {
@@ -235,7 +247,8 @@ class Episode {
       snapshots_[name] = model_;
       return Did("take " + name, master.snapshots().Take({.name = name, .table = table_}));
     }
-    const std::string name = fmt::format("copy{}", snapshots_.size() - 1 - Below(std::min<size_t>(snapshots_.size(), 3)));
+    const std::string name =
+        fmt::format("copy{}", snapshots_.size() - 1 - Below(std::min<size_t>(snapshots_.size(), 3)));
     const TableName clone = *TableName::Parse(name);
     const auto table = master.tables().Find(clone);
     if (Below(4) == 0) return Did("delete " + name, master.snapshots().Delete(name));

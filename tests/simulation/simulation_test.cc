@@ -31,7 +31,8 @@ TEST_F(SimulationTest, NothingAcknowledgedIsLost) {
     total.rows_checked += result.rows_checked;
   }
   EXPECT_GT(total.rows_checked, total.crashes);
-  fmt::print("simulation: seeds {} to {}, {} crashes, {} rows checked\n", first_seed, seed - 1, total.crashes, total.rows_checked);
+  fmt::print("simulation: seeds {} to {}, {} crashes, {} rows checked\n", first_seed, seed - 1, total.crashes,
+             total.rows_checked);
 }
 
 TEST_F(SimulationTest, ASeedReplaysExactly) {

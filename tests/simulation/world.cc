@@ -38,7 +38,8 @@ class World::WayToServer final : public RegionControl {
 
   const ServerName& name() const override { return server_.name(); }
 
-  std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions, std::span<const ServerName> logs) override {
+  std::vector<Status> OpenRegions(std::span<const RegionAssignment> regions,
+                                  std::span<const ServerName> logs) override {
     const auto outcomes = Call<StatusOr<std::vector<Status>>>([&] { return server_.OpenRegions(regions, logs); });
     return outcomes.ok() ? *outcomes : std::vector(regions.size(), outcomes.status());
   }
@@ -89,7 +90,11 @@ class World::WayToMaster final : public MasterControl {
 };
 
 World::World(Random& dice, Settings settings, size_t servers, Sabotage sabotage, std::function<void()> meanwhile)
-    : dice_(dice), settings_(std::move(settings)), server_count_(servers), sabotage_(sabotage), meanwhile_(std::move(meanwhile)) {}
+    : dice_(dice),
+      settings_(std::move(settings)),
+      server_count_(servers),
+      sabotage_(sabotage),
+      meanwhile_(std::move(meanwhile)) {}
 
 void World::Note(std::string line) {
   fingerprint_ = Crc32c(line, fingerprint_);
@@ -178,7 +183,8 @@ void World::StartServer(uint16_t port) {
   Process& process = NewProcess("the server", name);
   process.way_to_master = std::make_shared<WayToMaster>(*this, process);
   process.server = std::make_shared<RegionServer>(
-      RuntimeOf(process), RegionServer::Options{name, kRegionLogs, settings_, 64 * kMiB, nullptr, process.way_to_master.get()});
+      RuntimeOf(process),
+      RegionServer::Options{name, kRegionLogs, settings_, 64 * kMiB, nullptr, process.way_to_master.get()});
   servers_[port] = &process;
   if (!ClaimRootDirectory(*process.disk, dice_).ok() || !process.server->Start().ok()) {
     process.is_running = process.has_lease = false;

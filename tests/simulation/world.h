@@ -51,7 +51,8 @@ class World {
   bool Disarm();
   bool is_armed() const { return armed_.has_value(); }
 
-  // Between steps: does what ZooKeeper and a supervisor would about the processes that are gone. Faults strike here too.
+  // Between steps: does what ZooKeeper and a supervisor would about the processes that are gone. Faults strike here
+  // too.
   void Supervise();
   // Lets time pass, and all that run do their background work.
   void Pass(Milliseconds duration);

@@ -24,7 +24,8 @@ class RosterTest : public testing::Test, protected TestCluster {
     do {
       name.port = static_cast<uint16_t>(20'000 + (dice.Next() % 10'000));
     } while (!network_.Listen(name.host, name.port, std::bind_front(&RpcServer::NewConversation, &rpc_)).ok());
-    server_ = std::make_unique<RegionServer>(RuntimeOn(background_), RegionServer::Options{name, kRegionLogs, settings, 64 * kMiB});
+    server_ = std::make_unique<RegionServer>(RuntimeOn(background_),
+                                             RegionServer::Options{name, kRegionLogs, settings, 64 * kMiB});
     rpc_.services[std::string(kRegionControlService)] = MakeRegionControlService(*server_, servers_clock_);
     network_.Start();
   }
