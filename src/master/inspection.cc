@@ -85,6 +85,13 @@ Status InspectTable(Master& master, const TableEntry& table, Inspection& inspect
       inspection.problems.push_back(fmt::format("{} lacks a file: {}", name, counts[i].status().message()));
     if (region.unassigned) inspection.problems.push_back(name + " is not served: it was unassigned; assign it");
   }
+  master.assigner().Read([&](const Placements& all) {
+    for (const RegionInfo& region : table.RequireEnabled().ok() ? table.AssignedRegions() : std::vector<RegionInfo>()) {
+      const auto found = all.find(region.encoded_name());
+      if (found != all.end() && found->second.goal == Placement::Goal::kOpen) continue;
+      inspection.problems.push_back(Printable(region.name()) + " is not served: a change that failed has closed it, and the master's log says why");
+    }
+  });
   const std::string path = TablePath(table.schema.name);
   ASSIGN_OR_RETURN(const std::vector<std::string> folders, master.runtime().fs.List(path));
   for (const std::string& folder : folders) {

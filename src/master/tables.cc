@@ -13,6 +13,7 @@ namespace {
 using TableIs = TableEntry::State;
 
 constexpr Milliseconds kRetryDelay{10'000};
+constexpr Milliseconds kRetryDelayInOutage{2'000};
 
 Status RefuseSystemTable(const TableName& name) {
   if (!name.is_system()) return {};
@@ -74,9 +75,10 @@ Status Tables::Record(TableEntry table) {
 Status Tables::Settle(const TableName& name) {
   Status status = reconciler_.Settle(name);
   if (status.ok()) return status;
-  LogError("table {}: {}; trying again in {} s", name.name(), status.message(), kRetryDelay.count() / 1000);
+  const Milliseconds delay = status.code() == Code::kUnavailable ? kRetryDelayInOutage : kRetryDelay;
+  LogError("table {}: {}; trying again in {} s", name.name(), status.message(), delay.count() / 1000);
   if (const MutexLock lock(mu_); !unsettled_.insert(name).second) return status;
-  runtime_.helpers.PostAfter(kRetryDelay, [this, name] {
+  runtime_.helpers.PostAfter(delay, [this, name] {
     const NamedLocks::Lock table_lock(locks_, name.name());
     {
       const MutexLock lock(mu_);

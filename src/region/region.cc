@@ -167,6 +167,8 @@ StatusOr<std::string> Region::PrepareSplit(const std::string& wanted_row) {
     ASSIGN_OR_RETURN(const auto claim, claims_.Take(family, halves_across_row, Blocking::kAllowed));
     if (claim) RETURN_IF_ERROR(Compact(*claim));
   }
+  // The new regions will inherit from the manifest.
+  if (manifest_in_doubt_) RETURN_IF_ERROR(Commit([](RegionView&) {}, {}, 0));
   return row;
 }
 
@@ -192,7 +194,9 @@ Status Region::Compact(const FileClaims::Claim& claim, const Pace& pace) {
     const auto place = files.erase(first, first + std::ssize(input.files));
     if (output) files.insert(place, output);
   };
-  RETURN_IF_ERROR(Commit(replace_files, {}, oldest_read_point));
+  // After a failure the new manifest may stand, and the cleaner then deletes what only the old one borrowed. So no later
+  // one may name the inputs again. They stay in the folder until the region next opens.
+  RETURN_IF_ERROR(Commit(replace_files, {}, oldest_read_point, OnFailure::kChangeAnyway));
 
   const std::string& family_name = table().families[family].name;
   LogInfo("compacted {} files of {} to {} in {} {}", input.files.size(), FormatByteSize(input.FileBytes()),
@@ -248,7 +252,7 @@ StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, cons
   return AddFile({.family = family, .path = staged}, environment_.random.HexId());
 }
 
-Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point) {
+Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point, OnFailure on_failure) {
   const MutexLock lock(manifest_mu_);
   committed_ = {std::max(committed_.sequence_id, progress.sequence_id), std::max(committed_.stamp, progress.stamp)};
   const auto apply = [&](RegionView& view) {
@@ -257,9 +261,10 @@ Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress,
   };
   RegionView next = *contents_.View();
   apply(next);
-  RETURN_IF_ERROR(directory_.WriteManifest(ManifestOf(table(), next, committed_)));
-  contents_.ChangeView(apply);
-  return {};
+  Status written = directory_.WriteManifest(ManifestOf(table(), next, committed_));
+  manifest_in_doubt_ = !written.ok();
+  if (written.ok() || on_failure == OnFailure::kChangeAnyway) contents_.ChangeView(apply);
+  return written;
 }
 
 // Writes are refused for the last flush alone. Each one before it leaves only what was written meanwhile.

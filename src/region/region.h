@@ -70,6 +70,7 @@ class Region {
 
  private:
   using ViewChange = std::function<void(RegionView&)>;
+  enum class OnFailure : bool { kKeepView, kChangeAnyway };
 
   StatusOr<bool> FlushChosen(const FlushChoice& choice) REQUIRES(flush_mu_);
   FileRun ChooseFiles(const StoreFiles& files, size_t first_free, size_t family, Compaction kind) const;
@@ -79,7 +80,7 @@ class Region {
   StatusOr<std::shared_ptr<const StoreFile>> WriteFile(size_t family, const StoreView& input, FileOrigin origin,
                                                        uint64_t oldest_read_point, const Pace& pace);
   // Makes the change durable and then visible.
-  Status Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point);
+  Status Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point, OnFailure on_failure = OnFailure::kKeepView);
 
   RegionEnvironment& environment_;
   const RegionDirectory directory_;
@@ -87,6 +88,7 @@ class Region {
   RegionWriter writer_;
   FileClaims claims_{contents_};
   std::atomic<bool> stop_compacting_ = false;
+  std::atomic<bool> manifest_in_doubt_ = false;  // It may not be that of the view.
 
   // In the order in which they are taken. Each is held across I/O, and by no read or write.
   Mutex flush_mu_;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/checksum.h"
+#include "base/logging.h"
 #include "master/root_directory.h"
 #include "regionserver/log_directories.h"
 
@@ -97,6 +98,7 @@ World::World(Random& dice, Settings settings, size_t servers, Sabotage sabotage,
       meanwhile_(std::move(meanwhile)) {}
 
 void World::Note(std::string line) {
+  LogInfo("{}", line);
   fingerprint_ = Crc32c(line, fingerprint_);
   last_notes_.push_back(std::move(line));
   if (last_notes_.size() > kNotesKept) last_notes_.pop_front();

@@ -139,6 +139,27 @@ TEST(SharedFilesTest, EveryTableKeepsItsRowsAndNoFileIsLeft) {
   EXPECT_GT(splits_in_the_middle, 10);
 }
 
+TEST(SharedFilesTest, ACompactionWhoseCommitIsInDoubtNeverBorrowsItsInputsAgain) {
+  TestDatabase db;
+  ASSERT_OK(db.Open());
+  ASSERT_OK(db.Create());
+  ASSERT_OK(db.Write({PutOf("a", "f", "q", "borrowed", 1)}));
+  ASSERT_OK(db.master().regions().Split(db.region().info().name(), "m"));
+  db.disk.SetHook([renamed = false](FileCall call, const std::string& path) mutable {
+    const bool fails = renamed && call == FileCall::kSyncPath;
+    renamed = call == FileCall::kRename && path.ends_with(".manifest");
+    return fails ? Error(Code::kIoError, "bad disk") : Status();
+  });
+  EXPECT_ERROR(db.region().Compact(0, Compaction::kMajor), Code::kIoError, "bad disk");
+  db.disk.SetHook(nullptr);
+  ASSERT_OK(db.master().cleaner().Clean());
+  ASSERT_OK(db.Write({PutOf("b", "f", "q", "own", 1)}));
+  ASSERT_OK(db.region().Flush());
+
+  ASSERT_OK(db.ReopenOn(db.disk.AfterPowerLoss(0)));
+  EXPECT_THAT(db.Scan(), testing::ElementsAre("a f:q@1=borrowed", "b f:q@1=own"));
+}
+
 TEST(SharedFilesTest, ASplitHalvesTheBytesAndWritesNoCell) {
   TestDatabase db;
   db.settings.index_block_bytes = 64;
