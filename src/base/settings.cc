@@ -73,7 +73,7 @@ bool NamesCoprocessors(std::string_view key) {
 
 // The HDFS client reads a few of these, from files that are full of the rest.
 bool IsHadoops(std::string_view key) {
-  return std::ranges::any_of(std::array{"dfs.", "fs.", "hadoop.", "ipc."},
+  return std::ranges::any_of(std::array{"dfs.", "fs.", "hadoop.", "ipc.", "HADOOP_USER_NAME"},
                              [&](auto one) { return key.starts_with(one); });
 }
 

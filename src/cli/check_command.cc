@@ -63,11 +63,14 @@ StatusOr<int> Repair(const CommonOptions& common, const CheckOptions& options) {
 
 }  // namespace
 
-int RunCheck(const CommonOptions& common, const CheckOptions& options) {
-  const StatusOr<int> exit_status = options.repair ? Repair(common, options) : Check(common);
-  if (exit_status.ok()) return *exit_status;
-  ExitStatusOf(exit_status.status());
+int ExitStatusOfCheck(const StatusOr<int>& outcome) {
+  if (outcome.ok()) return *outcome;
+  ExitStatusOf(outcome.status());
   return kCouldNotCheck;
+}
+
+int RunCheck(const CommonOptions& common, const CheckOptions& options) {
+  return ExitStatusOfCheck(options.repair ? Repair(common, options) : Check(common));
 }
 
 }  // namespace kasatka

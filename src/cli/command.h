@@ -39,6 +39,7 @@ struct ShellOptions {
 
 // Prints the error, if it is one.
 int ExitStatusOf(const Status& status);
+int ExitStatusOfCheck(const StatusOr<int>& outcome);
 
 int RunServer(ServerKind kind, const CommonOptions& common, const ServerOptions& options);
 int RunCheck(const CommonOptions& common, const CheckOptions& options);

@@ -91,7 +91,7 @@ int Main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
   const StatusOr<CommonOptions> common = flags.Read();
-  if (!common.ok()) return ExitStatusOf(common.status());
+  if (!common.ok()) return check.parsed() ? ExitStatusOfCheck(common.status()) : ExitStatusOf(common.status());
   if (hfile.parsed()) return ExitStatusOf(RunHFileTool(hfile_options));
   if (settings.parsed()) {
     fmt::print("{}", SettingsManual());

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "cli/process.h"
+#include "coordination/root_binding.h"
 #include "model/address.h"
 
 namespace kasatka {
@@ -27,7 +28,9 @@ StatusOr<std::unique_ptr<Member>> Member::Join(Node& node, Membership::Role role
                                                              .on_view_change = WakeMainThread,
                                                              .on_end = StartAgain},
                                          name);
-  RETURN_IF_ERROR(KeepTrying("join the cluster", [&] { return member->membership_.Join(role, name); }));
+  const Runtime runtime = node.runtime();
+  const auto bind = std::bind_front(BindRoot, std::ref(runtime.fs), std::ref(runtime.random), settings.root_directory);
+  RETURN_IF_ERROR(KeepTrying("join the cluster", [&] { return member->membership_.Join(role, name, bind); }));
   return member;
 }
 

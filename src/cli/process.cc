@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kWakeSignal = SIGUSR1;
 constexpr Milliseconds kRetryDelay{250};
+constexpr Milliseconds kBetweenWarnings{10'000};
 
 char** arguments = nullptr;
 std::atomic<bool> told_to_stop = false;
@@ -67,10 +68,13 @@ bool AwaitStop(std::optional<Milliseconds> limit) {
 void WakeMainThread() { kill(getpid(), kWakeSignal); }
 
 Status KeepTrying(std::string_view what, const std::function<Status()>& attempt) {
-  for (std::string logged;;) {
+  for (Instant log_at;;) {
     Status status = attempt();
     if (status.code() != Code::kUnavailable) return status.WithContext(fmt::format("cannot {}", what));
-    if (std::exchange(logged, status.message()) != status.message()) LogWarning("waiting to {}: {}", what, logged);
+    if (SystemClock().Now() >= log_at) {
+      LogWarning("waiting to {}: {}", what, status.message());
+      log_at = SystemClock().Now() + kBetweenWarnings;
+    }
     if (AwaitStop(kRetryDelay)) return status.WithContext(fmt::format("stopped while waiting to {}", what));
   }
 }

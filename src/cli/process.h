@@ -19,7 +19,8 @@ void BecomeServerProcess(char** argv);
 bool AwaitStop(std::optional<Milliseconds> limit = {});
 void WakeMainThread();
 
-// For the main thread. Repeats `attempt` while it fails with kUnavailable, logging each new cause, unless told to stop.
+// For the main thread. Repeats `attempt` while it fails with kUnavailable, logging the cause now and then, unless told
+// to stop.
 Status KeepTrying(std::string_view what, const std::function<Status()>& attempt);
 
 // Drops all that the process holds, as a crash would, and runs it again under the same id; unless it is stopping.

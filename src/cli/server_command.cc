@@ -48,6 +48,10 @@ Status Run(ServerKind kind, const CommonOptions& common, const ServerOptions& op
   if (kind == ServerKind::kStandalone && (options.data.empty() || options.data.starts_with('-'))) {
     return Error(Code::kInvalidArgument, "--data DIR is required: the folder to serve");
   }
+  if (options.data.contains("://")) {
+    return Error(Code::kInvalidArgument,
+                 "--data is a folder of the local disk, not a URL; HDFS needs kasatka master and kasatka regionserver");
+  }
   RETURN_IF_ERROR(SplitRules::Parse(settings).status());  // Else every table would fail to open.
   Node::Options node{.config = common.config, .settings = settings, .bind = options.bind};
   const int64_t port = kind == ServerKind::kMaster ? settings.master_port : settings.region_server_port;

@@ -1,5 +1,7 @@
 #include "client/registry.h"
 
+#include <algorithm>
+
 #include "coordination/znodes.h"
 #include "coordination/zookeeper.h"
 #include "proto/cluster.pb.h"
@@ -7,13 +9,16 @@
 namespace kasatka::client {
 namespace {
 
-std::optional<ServerName> MasterInZooKeeper(const ClientOptions& options) {
-  if (options.zookeeper_servers.empty() || options.cancelled()) return std::nullopt;
-  const auto session =
-      ZooKeeper::Connect(options.zookeeper_servers, options.connect_timeout, [] {}, [](const Status&) {});
-  if (!session.ok()) return std::nullopt;
-  const auto data = (*session)->Read(Znodes{options.znode_parent}.Master());
-  return data.ok() ? Znodes::ParseMaster(data->value_or("")) : std::nullopt;
+// The answer is in memory, so a server that takes longer is stuck, however long the caller would wait for its own call.
+constexpr Milliseconds kLongestWait{5000};
+
+StatusOr<ServerName> MasterInZooKeeper(const ClientOptions& options) {
+  ASSIGN_OR_RETURN(const auto session,
+                   ZooKeeper::Connect(options.zookeeper_servers, kLongestWait, [] {}, [](const Status&) {}));
+  ASSIGN_OR_RETURN(const std::optional<std::string> data, session->Read(Znodes{options.znode_parent}.Master()));
+  if (std::optional<ServerName> master = Znodes::ParseMaster(data.value_or(""))) return *std::move(master);
+  return Error(Code::kUnavailable, "ZooKeeper at {}{} knows of no active master", options.zookeeper_servers,
+               options.znode_parent);
 }
 
 }  // namespace
@@ -23,13 +28,14 @@ Status Registry::Ask(std::string_view method, Message& response, Instant deadlin
   const pb::EmptyMsg request;
   Call call{kRegistryService, method, request, response};
   std::string failures;
-  for (const ServerName& server : options_.bootstrap_servers) {
-    const Status status = transport_.Send(server, call, deadline);
-    if (status.ok()) return {};
+  const auto answers = [&](const StatusOr<ServerName>& server) {
+    const Instant limit = std::min(deadline, options_.clock->Now() + kLongestWait);
+    const Status status = server.ok() ? transport_.Send(*server, call, limit) : server.status();
     failures += fmt::format("{}{}", failures.empty() ? "" : "; ", status.message());
-  }
-  if (const std::optional<ServerName> master = MasterInZooKeeper(options_))
-    return transport_.Send(*master, call, deadline);
+    return status.ok();
+  };
+  if (std::ranges::any_of(options_.bootstrap_servers, answers)) return {};
+  if (!options_.zookeeper_servers.empty() && !options_.cancelled() && answers(MasterInZooKeeper(options_))) return {};
   return Error(Code::kUnavailable, "cannot reach a server ({})", failures);
 }
 

@@ -26,13 +26,15 @@ Membership::Membership(const Clock& clock, Executor& executor, Options options)
       renewing_(executor, [this] { return KeepLease(); }),
       refreshing_(executor, [this] { return Refresh().ok() ? std::nullopt : std::optional(kRetryDelay); }) {}
 
-Status Membership::Join(Role role, const ServerName& name) {
+Status Membership::Join(Role role, const ServerName& name,
+                        const std::function<Status(ZooKeeper&, const Znodes&)>& first) {
   if (!session_) {
     name_ = name;
     ASSIGN_OR_RETURN(session_, ZooKeeper::Connect(
                                    options_.servers, options_.session_timeout, [this] { refreshing_.RunWithin({}); },
                                    std::bind_front(&Membership::End, this)));
   }
+  RETURN_IF_ERROR(first(*session_, options_.znodes));
   const bool is_master = role == Role::kMaster;
   const std::string path = is_master ? options_.znodes.BackupMaster(name) : options_.znodes.RegionServer(name);
   const auto claimed = session_->Claim(path, is_master ? Znodes::MasterData(name) : Znodes::RegionServerData(name));

@@ -31,8 +31,8 @@ class Membership {
   // `executor` needs two threads that nothing else uses, so that no load delays the lease. It must stop first.
   Membership(const Clock& clock, Executor& executor, Options options);
 
-  // A master begins by standing by.
-  Status Join(Role role, const ServerName& name);
+  // A master begins by standing by. `first` may keep it from joining.
+  Status Join(Role role, const ServerName& name, const std::function<Status(ZooKeeper&, const Znodes&)>& first);
 
   // Returns the master's epoch, which is higher than that of any before it; or nothing if another is active.
   StatusOr<std::optional<uint64_t>> TryToLead();

@@ -15,6 +15,7 @@ struct Znodes {
   std::string Master() const { return parent + "/master"; }
   std::string BackupMasters() const { return parent + "/backup-masters"; }
   std::string RegionServers() const { return parent + "/rs"; }
+  std::string Root() const { return parent + "/kasatka-root"; }  // Our own.
   std::string BackupMaster(const ServerName& name) const { return BackupMasters() + "/" + name.ToString(); }
   std::string RegionServer(const ServerName& name) const { return RegionServers() + "/" + name.ToString(); }
 

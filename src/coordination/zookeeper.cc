@@ -66,8 +66,8 @@ int ZooKeeper::Create(const std::string& path, std::string_view data, int mode) 
 }
 
 Status ZooKeeper::Publish(const std::string& path, std::string_view data) {
-  const int result = zoo_set(handle_, path.c_str(), data.data(), static_cast<int>(data.size()), kAnyVersion);
-  return ToStatus(result == ZNONODE ? Create(path, data, ZOO_PERSISTENT) : result, path);
+  if (const int made = Create(path, data, ZOO_PERSISTENT); made != ZNODEEXISTS) return ToStatus(made, path);
+  return ToStatus(zoo_set(handle_, path.c_str(), data.data(), static_cast<int>(data.size()), kAnyVersion), path);
 }
 
 // An earlier try may have made it, and its answer been lost.

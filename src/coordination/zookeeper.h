@@ -40,6 +40,8 @@ class ZooKeeper final : public Coordination {
   // Has a quorum confirm that the session lives and the znode is there; a read would ask only one server.
   Status Confirm(const std::string& path);
 
+  const std::string& servers() const { return servers_; }
+
   // As the servers have granted it.
   Milliseconds session_timeout() const;
 

@@ -5,13 +5,23 @@
 #include "fs/files.h"
 
 namespace kasatka {
+namespace {
+
+Status PublishThrough(FileSystem& fs, const std::string& staged, const std::string& path, std::string_view bytes) {
+  Status status = WriteFile(fs, staged, bytes);
+  if (status.ok()) status = CommitRename(fs, staged, path);
+  if (!status.ok()) std::ignore = fs.Remove(staged);
+  return status;
+}
+
+}  // namespace
+
+Status PublishUnstaged(FileSystem& fs, Random& random, const std::string& name, std::string_view bytes) {
+  return PublishThrough(fs, fmt::format(".{}.{}", name, random.HexId()), name, bytes);
+}
 
 Status Staging::Publish(const std::string& path, std::string_view bytes) {
-  const std::string staged = NewPath();
-  Status status = WriteFile(fs_, staged, bytes);
-  if (status.ok()) status = CommitRename(fs_, staged, path);
-  if (!status.ok()) std::ignore = fs_.Remove(staged);
-  return status;
+  return PublishThrough(fs_, NewPath(), path, bytes);
 }
 
 Status Staging::PublishDirectory(const std::string& path, const std::function<Status(const std::string&)>& fill) {

@@ -9,6 +9,9 @@
 
 namespace kasatka {
 
+// Writes a file of the root directory whole, for servers that have no directory yet. Several may do so at once.
+Status PublishUnstaged(FileSystem& fs, Random& random, const std::string& name, std::string_view bytes);
+
 // A server's own directory for unfinished files. Every commit or removal is a rename out of or into it, so each is
 // atomic, and all fail once the server has been fenced. Safe for any number of threads.
 class Staging {

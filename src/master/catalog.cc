@@ -59,6 +59,7 @@ StatusOr<std::optional<StoredPlacements>> Catalog::Open(std::optional<CatalogSta
     RETURN_IF_ERROR(MakeDirectories(host_.runtime().fs, TablePath(info.table())));
     RETURN_IF_ERROR(RegionDirectory(staging(), info).Create());
   }
+  RETURN_IF_ERROR(host_.runtime().fs.Sync(TablePath(info.table())));  // Whoever made it may have died first.
   const TableSchema schema{.name = info.table(), .families = {{.name = std::string(kFamily)}}};
   const RegionAssignment assignment{info, std::make_shared<TableSchema>(schema)};
   RETURN_IF_ERROR(host_.OpenRegions({&assignment, 1}, dead_logs).front());

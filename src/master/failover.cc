@@ -79,7 +79,7 @@ Status Failover::RetireLogsNotInUse() {
     for (const std::string& path : {LogPath(kRegionLogs, server), FencedLogPath(kRegionLogs, server)}) {
       RETURN_IF_ERROR(catalog_.staging().Discard(path));
     }
-    LogInfo("removed the log of {}, all of which is flushed", server.ToString());
+    LogInfo("removed the log of {}, which no region needs any more", server.ToString());
     const MutexLock lock(mu_);
     dead_.erase(server);
   }

@@ -80,6 +80,8 @@ Status InspectTable(Master& master, const TableEntry& table, Inspection& inspect
     const RegionEntry& region = table.regions[i];
     const std::string name = Printable(region.info.name());
     known.insert(region.info.encoded_name());
+    if (counts[i].status().code() == Code::kUnavailable)
+      return counts[i].status().WithContext("its files cannot be checked");
     inspection.files += counts[i].ok() ? *counts[i] : 0;
     if (!counts[i].ok())
       inspection.problems.push_back(fmt::format("{} lacks a file: {}", name, counts[i].status().message()));
@@ -89,7 +91,9 @@ Status InspectTable(Master& master, const TableEntry& table, Inspection& inspect
     for (const RegionInfo& region : table.RequireEnabled().ok() ? table.AssignedRegions() : std::vector<RegionInfo>()) {
       const auto found = all.find(region.encoded_name());
       if (found != all.end() && found->second.goal == Placement::Goal::kOpen) continue;
-      inspection.problems.push_back(Printable(region.name()) + " is not served: a change that failed has closed it, and the master's log says why");
+      inspection.problems.push_back(
+          Printable(region.name()) +
+          " is not served: a change that failed has closed it, and the master's log says why");
     }
   });
   const std::string path = TablePath(table.schema.name);
@@ -119,6 +123,11 @@ Inspection Inspect(Master& master) {
   Inspection inspection;
   InspectServing(master, inspection.problems);
   std::ranges::sort(inspection.problems);
+  if (const Status own = RegionDirectory(master.catalog().staging(), Catalog::OwnRegion()).ReadManifest().status();
+      !own.ok()) {
+    inspection.problems.push_back(fmt::format("the catalog cannot be read: {}", own.message()));
+    if (own.code() == Code::kUnavailable) return inspection;
+  }
   for (const auto state = master.catalog().State(); const auto& [name, entry] : state->tables) {
     const Status status =
         master.tables().Read(name, [&](const TableEntry& table) { return InspectTable(master, table, inspection); });

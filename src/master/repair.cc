@@ -110,6 +110,8 @@ Status SetAside(FileSystem& fs, const std::string& folder) {
 
 StatusOr<Notes> RepairCatalog(const Runtime& runtime, const ServerName& name,
                               const std::function<Status()>& check_lease, const std::function<void()>& stop_threads) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> namespaces, ListIfExists(runtime.fs, std::string(kDataPath)));
+  if (namespaces.empty()) return Error(Code::kInvalidArgument, "that directory holds neither a catalog nor tables");
   Catalog old(runtime, name, nullptr, check_lease);
   Catalog fresh(runtime, {name.host, name.port, name.start_code + 1}, nullptr, check_lease);
   const absl::Cleanup stop = stop_threads;

@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "fs/files.h"
+#include "fs/staging.h"
 #include "model/paths.h"
 
 namespace kasatka {
@@ -13,11 +14,8 @@ namespace {
 constexpr int64_t kFormatVersion = 2;
 constexpr const char* kVersionFile = "kasatka.version";
 
-// Several servers may do this at once.
 Status WriteVersion(FileSystem& fs, Random& random) {
-  const std::string unfinished = fmt::format(".{}.{}", kVersionFile, random.HexId());
-  RETURN_IF_ERROR(WriteFile(fs, unfinished, fmt::format("{}\n", kFormatVersion)));
-  return CommitRename(fs, unfinished, kVersionFile);
+  return PublishUnstaged(fs, random, kVersionFile, fmt::format("{}\n", kFormatVersion));
 }
 
 }  // namespace

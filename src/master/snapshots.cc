@@ -2,6 +2,7 @@
 
 #include "base/logging.h"
 #include "master/procedures.h"
+#include "model/paths.h"
 #include "model/sanity.h"
 
 namespace kasatka {
@@ -36,7 +37,7 @@ Status Snapshots::Take(SnapshotInfo info) {
 
 Status Snapshots::FinishTaking(const SnapshotInfo& info) {
   const Status status = Take(info);
-  return status.code() == Code::kSnapshotExists ? Status() : status;
+  return status.code() == Code::kSnapshotExists ? runtime_.fs.Sync(std::string(kSnapshotsPath)) : status;
 }
 
 Status Snapshots::Record(SnapshotInfo& info, const TableEntry& table) {

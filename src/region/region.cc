@@ -194,8 +194,8 @@ Status Region::Compact(const FileClaims::Claim& claim, const Pace& pace) {
     const auto place = files.erase(first, first + std::ssize(input.files));
     if (output) files.insert(place, output);
   };
-  // After a failure the new manifest may stand, and the cleaner then deletes what only the old one borrowed. So no later
-  // one may name the inputs again. They stay in the folder until the region next opens.
+  // After a failure the new manifest may stand, and the cleaner then deletes what only the old one borrowed. So no
+  // later one may name the inputs again. They stay in the folder until the region next opens.
   RETURN_IF_ERROR(Commit(replace_files, {}, oldest_read_point, OnFailure::kChangeAnyway));
 
   const std::string& family_name = table().families[family].name;
@@ -252,7 +252,8 @@ StatusOr<std::shared_ptr<const StoreFile>> Region::WriteFile(size_t family, cons
   return AddFile({.family = family, .path = staged}, environment_.random.HexId());
 }
 
-Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point, OnFailure on_failure) {
+Status Region::Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point,
+                      OnFailure on_failure) {
   const MutexLock lock(manifest_mu_);
   committed_ = {std::max(committed_.sequence_id, progress.sequence_id), std::max(committed_.stamp, progress.stamp)};
   const auto apply = [&](RegionView& view) {

@@ -80,7 +80,8 @@ class Region {
   StatusOr<std::shared_ptr<const StoreFile>> WriteFile(size_t family, const StoreView& input, FileOrigin origin,
                                                        uint64_t oldest_read_point, const Pace& pace);
   // Makes the change durable and then visible.
-  Status Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point, OnFailure on_failure = OnFailure::kKeepView);
+  Status Commit(const ViewChange& change, RegionWriter::Progress progress, uint64_t oldest_read_point,
+                OnFailure on_failure = OnFailure::kKeepView);
 
   RegionEnvironment& environment_;
   const RegionDirectory directory_;

@@ -5,6 +5,7 @@
 #include "base/logging.h"
 #include "base/parallel.h"
 #include "fs/files.h"
+#include "model/paths.h"
 #include "regionserver/log_directories.h"
 #include "wal/replay.h"
 
@@ -131,7 +132,9 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
     const auto& [info, schema] = regions[i];
     if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) return;
     const auto& table = tables.at(schema.get());
-    StatusOr<std::unique_ptr<Region>> region = table.ok() ? Region::Open(environment_, info, *table) : table.status();
+    // The last owner may have died before its manifest was durable, and its log will go on the strength of that.
+    const Status ready = dead_logs.empty() || !table.ok() ? table.status() : runtime_.fs.Sync(RegionPath(info));
+    StatusOr<std::unique_ptr<Region>> region = ready.ok() ? Region::Open(environment_, info, *table) : ready;
     statuses[i] = region.status();
     NoteDamage(info, region.status());
     if (region.ok()) opened[i] = *std::move(region);

@@ -118,3 +118,11 @@ def test_repair_rebuilds_a_lost_catalog_once_the_server_has_stopped(unstarted: S
     unstarted.start()
     scanned = kasatka(unstarted, *shell, script="scan 't'").stdout
     assert re.findall("value=(.*)", scanned) == ["one", "two", "three", "only in the log"]
+
+
+def test_a_wrong_place_for_the_data_is_refused(unstarted: Server, tmp_path: Path) -> None:
+    assert "not a URL" in kasatka(unstarted, "serve", "--data", f"{tmp_path}/hdfs://namenode/kasatka").stderr
+    (tmp_path / "empty").mkdir()
+    repaired = kasatka(unstarted, "check", "--repair", "--data", tmp_path / "empty")
+    assert repaired.returncode == 2
+    assert "neither a catalog nor tables" in repaired.stderr

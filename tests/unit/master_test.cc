@@ -83,6 +83,24 @@ TEST_F(MasterTest, AChangeCutOffAtAnyCallIsFinishedOrNeverBegun) {
   }
 }
 
+TEST_F(MasterTest, AFlushThatACrashLeftUnsyncedOutlivesItsLogAndAPowerCut) {
+  disk.SetHook([renamed = false](FileCall call, const std::string& path) mutable {
+    const bool is_dead = renamed;
+    renamed |= call == FileCall::kRename && path.ends_with(".manifest");
+    return is_dead ? Error(Code::kIoError, "killed") : Status();
+  });
+  EXPECT_ERROR(region().Flush(), Code::kIoError, "killed");
+  disk.SetHook(nullptr);
+  ASSERT_OK(Open());
+  background->RunAll();
+  ASSERT_EQ(Must(disk.List("WALs")).size(), 1);
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    TestDatabase recovered;
+    ASSERT_OK(recovered.ReopenOn(disk.AfterPowerLoss(seed)));
+    EXPECT_THAT(recovered.Scan(), ElementsAre("r f:q@1=v"));
+  }
+}
+
 TEST_F(MasterTest, ACleanStopLeavesNoLog) {
   ASSERT_OK(database().Close());
   EXPECT_THAT(Must(disk.List("WALs")), IsEmpty());

@@ -85,6 +85,14 @@ public class LifecycleTest {
     }
   }
 
+  /** Else a master would take all the servers for dead. */
+  @Test
+  public void aRootDirectoryIsRefusedUnderOtherZnodes() throws Exception {
+    for (String role : List.of("master", "regionserver")) {
+      assertRefused("belongs to the cluster at", role, nodes.root(), nodes.quorum());
+    }
+  }
+
   private Connection connect(String registry, String key, List<String> seeds) throws IOException {
     Configuration conf = cluster.configuration();
     conf.set("hbase.client.registry.impl", "org.apache.hadoop.hbase.client." + registry);
