@@ -25,7 +25,7 @@ Status Offer(LocalDatabase& database, ZnodeTree& tree, Node& node) {
   RETURN_IF_ERROR(tree.Publish(znodes.Master(), Znodes::MasterData(name)));
   RETURN_IF_ERROR(tree.Publish(znodes.RegionServer(name), Znodes::RegionServerData(name)));
 
-  const ClusterViewSource cluster = [view] { return view; };
+  const ClusterViewSource cluster = [view = view] { return view; };
   const RegionFinder regions{database.region_server(), std::bind_front(&MetaView::Contents, &master.meta())};
   node.Offer("ClientService", MakeClientService(regions));
   node.Offer("AdminService", MakeAdminService(regions));

@@ -15,8 +15,9 @@ StatusOr<bool> Exists(FileSystem& fs, const std::string& path, DataLevel level) 
   return status;
 }
 
+// A folder that exists may not be durable, if its maker died or is still at work. So each is synced every time.
 Status Move(FileSystem& fs, const std::string& from, const std::string& to) {
-  Status status = CommitRename(fs, from, to);
+  Status status(Code::kFileNotFound);
   for (int tries = 0; tries < kMaxTries && status.code() == Code::kFileNotFound; ++tries) {
     status = MakeDirectories(fs, ParentOf(to));
     if (status.ok()) status = CommitRename(fs, from, to);
