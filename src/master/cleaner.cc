@@ -89,6 +89,10 @@ void Cleaner::SpareThoseInGrace(Paths& files) {
 
 Status Cleaner::SpareThoseOfSnapshots(Paths& files) {
   ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListAllSnapshotPaths(runtime_.fs));
+  // Else a power cut might bring back one that has been deleted.
+  if (Status synced = runtime_.fs.Sync(std::string(kSnapshotsPath));
+      !synced.ok() && synced.code() != Code::kFileNotFound)
+    return synced;
   for (const std::string& path : paths) {
     ASSIGN_OR_RETURN(const SnapshotContents contents, ReadSnapshotContents(runtime_.fs, path));
     for (const Bequest& region : contents.regions) RETURN_IF_ERROR(Spare(region, files).status());
