@@ -36,7 +36,9 @@ Status Staging::PublishDirectory(const std::string& path, const std::function<St
 
 Status Staging::Discard(const std::string& path) {
   const std::string staged = NewPath();
-  const Status moved = fs_.Rename(path, staged);
+  // What a dead server has just moved out of a directory would come back after a power cut, and go with it.
+  Status moved = fs_.Sync(path);
+  if (moved.ok()) moved = fs_.Rename(path, staged);
   // Either the path is missing or this directory is, and then we have been fenced.
   if (moved.code() == Code::kFileNotFound) return CheckNotFenced();
   RETURN_IF_ERROR(moved);

@@ -49,7 +49,7 @@ Status Roster::Check(RemoteServer& server) const {
                  "its clock is about {} s from the master's, and hbase.master.maxclockskew is {} ms", skew / 1000,
                  most);
   }
-  const Status has_log = master_.runtime().fs.List(LogPath(kRegionLogs, server.name())).status();
+  Status has_log = master_.runtime().fs.List(LogPath(kRegionLogs, server.name())).status();
   if (has_log.code() != Code::kFileNotFound) return has_log;
   return Error(Code::kInvalidArgument, "it has no log in the master's hbase.rootdir; give both the same");
 }

@@ -26,7 +26,7 @@ Status Snapshots::Take(SnapshotInfo info) {
   }));
   if (info.created_millis <= 0) info.created_millis = runtime_.clock.WallMillis();
   if (info.ttl_seconds == 0) info.ttl_seconds = tables_.settings().snapshot_ttl_seconds;
-  const Status status = tables_.Read(info.table, [&](const TableEntry& table) { return Record(info, table); });
+  Status status = tables_.Read(info.table, [&](const TableEntry& table) { return Record(info, table); });
   if (status.ok()) LogInfo("took the snapshot {} of {}", info.name, info.table.name());
   if (status.code() == Code::kTableNotFound) {
     return Error(Code::kCannotTakeSnapshot, "there is no table {} to take a snapshot of", info.table.name());
