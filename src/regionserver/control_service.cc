@@ -65,7 +65,7 @@ Status SetResult(const StatusOr<std::string>& result, Response& response) {
 
 Service MakeRegionControlService(RegionControl& server, const Clock& clock) {
   Service service;
-  const auto add = [&](const std::string& name, size_t fewest_regions, Handler handler) {
+  const auto add = [&](const std::string& name, size_t fewest_regions, const Handler& handler) {
     service.Add<Request, Response>(name,
                                    [&server, fewest_regions, handler](const auto& request, auto& response) -> Status {
                                      if (const ServerName meant = FromProto(request.server()); meant != server.name()) {

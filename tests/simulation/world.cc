@@ -21,7 +21,8 @@ Status CheckLease(const World::Process& process) {
 
 // As over RPC: the callee answers only while its lease holds. A caller with none has been overtaken, or has died.
 template <typename Call>
-auto CallBetween(int& depth, const World::Process& from, const World::Process& to, Call call) -> decltype(call()) {
+auto CallBetween(int& depth, const World::Process& from, const World::Process& to, const Call& call)
+    -> decltype(call()) {
   RETURN_IF_ERROR(CheckLease(from));
   RETURN_IF_ERROR(CheckLease(to));
   ++depth;

@@ -15,6 +15,9 @@ namespace {
 
 using testing::HasSubstr;
 
+// GoogleTest declares this, and unless it is used the lint takes it for a mistyped one of protobuf's.
+static_assert(std::is_class_v<proto2::MessageLite>);
+
 class RosterTest : public testing::Test, protected TestCluster {
  protected:
   void SetUp() override {

@@ -105,7 +105,7 @@ class TestCluster {
     return values;
   }
 
-  void Read(RegionContents& contents, const std::function<void(const Cell&)>& take) {
+  void Read(RegionContents& contents, const std::function<void(const Cell&)>& take) const {
     ScanBatch batch;
     ASSERT_OK(RegionScanner(contents, clock, Must(contents.TakeSnapshot()), {}).Fill({}, Blocking::kAllowed, batch));
     for (const Cell& cell : Cells(batch.cells.view())) take(cell);
