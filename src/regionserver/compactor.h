@@ -32,7 +32,7 @@ class Compactor {
   bool IsAutomatic(const HostedRegion& hosted) const { return automatic_ && hosted.region->table().compaction_enabled; }
   bool SwitchAutomatic(bool on) { return automatic_.exchange(on); }
 
-  void NoteRequest() { requests_.Note(); }
+  RequestRate& requests() { return requests_; }
 
   // Files that a job waited for may have been let go.
   void Wake();

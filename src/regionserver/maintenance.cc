@@ -10,7 +10,7 @@ Maintenance::Maintenance(const Runtime& runtime, const Settings& settings, Log& 
       compactor_(runtime, settings, [this](HostedRegion& hosted) { AfterFilesChange(hosted); }),
       throttle_(runtime.clock, memory, flusher_),
       upkeep_(runtime, flusher_, compactor_),
-      splitter_(runtime, settings, regions, master) {}
+      splitter_(runtime, settings, regions, compactor_.requests(), master) {}
 
 void Maintenance::AfterOpen(HostedRegion& hosted) {
   if (hosted.region->writer().memstore_bytes() > 0) AfterWrite(hosted, true);

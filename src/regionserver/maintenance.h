@@ -21,7 +21,7 @@ class Maintenance {
   void AfterFilesChange(HostedRegion& hosted);
 
   void AfterRequest(const RegionContents& contents, std::string_view row) {
-    compactor_.NoteRequest();
+    compactor_.requests().Note();
     splitter_.NoteRow(contents, row);
   }
 

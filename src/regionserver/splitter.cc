@@ -10,6 +10,7 @@ namespace {
 constexpr std::chrono::hours kBetweenReports{1};
 // Clients back off from a region that splits, and for longer each time if the next split follows at once.
 constexpr Milliseconds kBetweenSplits{2000};
+constexpr Milliseconds kWaitInDip{250};
 
 }  // namespace
 
@@ -70,6 +71,10 @@ void Splitter::Queue(HostedRegion& hosted, std::string row) {
 
 void Splitter::SplitNext() {
   const MutexLock lock(mu_);
+  // A split is never urgent, and would deepen the dip. A lasting one soon becomes the usual rate.
+  if (!queue_.empty() && requests_.Look(runtime_.clock.Now()) == RequestRate::State::kDipping) {
+    return runtime_.splitter.PostAfter(kWaitInDip, [this] { SplitNext(); });
+  }
   while (!queue_.empty()) {
     const auto [hosted, row] = std::move(queue_.front());
     queue_.pop_front();

@@ -8,6 +8,7 @@
 #include "base/mutex.h"
 #include "model/region_control.h"
 #include "regionserver/hosted_region.h"
+#include "regionserver/request_rate.h"
 #include "regionserver/runtime.h"
 #include "regionserver/traffic.h"
 
@@ -18,9 +19,10 @@ class Splitter {
  public:
   // With no master, nothing splits.
   Splitter(const Runtime& runtime, const Settings& settings, const AtomicShared<const RegionMap>& regions,
-           MasterControl* master)
+           RequestRate& requests, MasterControl* master)
       : runtime_(runtime),
         regions_(regions),
+        requests_(requests),
         master_(master),
         traffic_(runtime.clock, runtime.random, settings.hot_window) {}
 
@@ -47,6 +49,7 @@ class Splitter {
 
   const Runtime runtime_;
   const AtomicShared<const RegionMap>& regions_;
+  RequestRate& requests_;
   MasterControl* const master_;
   Traffic traffic_;
   std::atomic<bool> stopped_ = false;
