@@ -85,8 +85,9 @@ class Site:
         return Node(name, self.folder, [PEER, *arguments], environment, is_ready, 128 + signal.SIGTERM)
 
     def _zookeeper_serves(self, _process: Process) -> bool:
+        host, port = self.quorum.split(":")
         try:
-            with socket.create_connection((ports.LOOPBACK, ports.ZOOKEEPER + self.port_offset), timeout=1) as peer:
+            with socket.create_connection((host, int(port)), timeout=1) as peer:
                 peer.sendall(b"srvr")
                 return peer.recv(100).startswith(b"Zookeeper version")
         except OSError:

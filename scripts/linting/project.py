@@ -17,6 +17,7 @@ class LintError(Exception):
 
 class Language(enum.Enum):
     CPP = enum.auto()
+    GO = enum.auto()
     JAVA = enum.auto()
     PYTHON = enum.auto()
     SHELL = enum.auto()
@@ -24,6 +25,7 @@ class Language(enum.Enum):
 
 SUFFIXES = {
     ".cc": Language.CPP,
+    ".go": Language.GO,
     ".h": Language.CPP,
     ".java": Language.JAVA,
     ".py": Language.PYTHON,

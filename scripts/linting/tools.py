@@ -34,13 +34,14 @@ def python_tools() -> Path:
     return venv / "bin"
 
 
-def reformat(cpp: list[Path], python: list[Path]) -> bool:
+def reformat(cpp: list[Path], go: list[Path], python: list[Path]) -> bool:
     cpp_done = not cpp or passes(CLANG_FORMAT, "-i", *cpp)
+    go_done = not go or passes("gofmt", "-s", "-w", *go)
     python_done = not python or (
         passes(python_tools() / "ruff", "check", "--quiet", "--select=I", "--fix", *python)
         and passes(python_tools() / "ruff", "format", "--quiet", *python)
     )
-    return cpp_done and python_done
+    return cpp_done and go_done and python_done
 
 
 def clang_format(files: list[Path]) -> bool:
@@ -63,6 +64,17 @@ def mypy(files: list[Path]) -> bool:
         for folder, modules in programs.items()
     ]
     return all(results)
+
+
+def gofmt(files: list[Path]) -> bool:
+    done = subprocess.run(["gofmt", "-s", "-d", *files], stdout=subprocess.PIPE, text=True)
+    print(done.stdout, end="", flush=True)
+    return done.returncode == 0 and not done.stdout  # A difference may leave its exit status at zero.
+
+
+def go_vet(files: list[Path]) -> bool:
+    results = [subprocess.run(["go", "vet", "."], cwd=package) for package in sorted({file.parent for file in files})]
+    return all(done.returncode == 0 for done in results)
 
 
 def shellcheck(files: list[Path]) -> bool:

@@ -13,7 +13,6 @@ import kasatka.support.Await;
 import kasatka.support.Schemas;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.ClusterMetrics;
-import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.ServerName;
@@ -35,7 +34,6 @@ import org.junit.runners.model.Statement;
  */
 final class Cluster implements TestRule {
   static final Duration SESSION_TIMEOUT = Duration.ofSeconds(2);
-  private static final int RPC_TIMEOUT_MILLIS = 3000; // For so long a paused server holds up a call.
   private static final List<String> SETTINGS = List.of("zookeeper.session.timeout=" + SESSION_TIMEOUT.toMillis(),
       "hbase.hregion.memstore.flush.size=32768", "hbase.hstore.compactionThreshold=3");
 
@@ -101,17 +99,9 @@ final class Cluster implements TestRule {
     awaitAllServers();
   }
 
-  /** Retries often and for long, so that a call outlasts any failover and ends soon after it. */
   Configuration configuration() {
-    Configuration conf = HBaseConfiguration.create();
+    Configuration conf = Clients.persistent();
     nodes.configure(conf);
-    conf.setInt(HConstants.HBASE_CLIENT_PAUSE, 3);
-    conf.setInt(HConstants.HBASE_CLIENT_RETRIES_NUMBER, 150);
-    conf.setInt(HConstants.HBASE_RPC_TIMEOUT_KEY, RPC_TIMEOUT_MILLIS);
-    conf.setInt(HConstants.HBASE_RPC_READ_TIMEOUT_KEY, RPC_TIMEOUT_MILLIS);
-    conf.setInt(HConstants.HBASE_RPC_WRITE_TIMEOUT_KEY, RPC_TIMEOUT_MILLIS);
-    conf.setInt("hbase.ipc.client.failed.servers.expiry", 0);
-    conf.setInt("zookeeper.recovery.retry.intervalmill", 200);
     return conf;
   }
 
