@@ -32,22 +32,27 @@ struct Assigner::Batch {
   Status failure;
 };
 
-Status Assigner::Load(std::optional<StoredPlacements> stored, std::span<const ServerName> logs) {
-  std::vector<ServerName> dead_logs;
-  for (const ServerName& log : logs) {
-    if (stored || servers_.Find(log)) continue;
-    RETURN_IF_ERROR(FenceLog(catalog_.staging(), kRegionLogs, log).status());
-    dead_logs.push_back(log);
-  }
+// Of one region by Visit().
+struct Assigner::Call {
+  const RegionInfo& region;
+  size_t number = 0;
+  Status status;
+  std::optional<int64_t> opened_millis;  // When it was last called.
+  bool is_over = false;
+};
+
+struct Assigner::Round {
+  std::shared_ptr<RegionControl> server;
+  std::vector<Call*> calls;
+};
+
+void Assigner::Load(StoredPlacements stored) {
   const MutexLock lock(mu_);
-  std::vector<Placement*> unknown;
   for (const auto state = catalog_.State(); const auto& [name, table] : state->tables) {
     for (const RegionEntry& region : table->regions) {
       Placement& placement = placements_[region.info.encoded_name()];
       placement.region = region.info;
-      if (!stored && region.state == RegionEntry::State::kLive && table->visible_state() != TableState::kDisabled) {
-        unknown.emplace_back(&placement)->logs = dead_logs;
-      } else if (auto row = stored ? stored->extract(region.info.encoded_name()) : StoredPlacements::node_type()) {
+      if (auto row = stored.extract(region.info.encoded_name())) {
         placement.logs = std::move(row.mapped().logs);
         placement.home = std::move(row.mapped().home);
         counts_.SetServer(placement, std::move(row.mapped().server));
@@ -56,7 +61,6 @@ Status Assigner::Load(std::optional<StoredPlacements> stored, std::span<const Se
       }
     }
   }
-  return stored ? Status() : Store(unknown);
 }
 
 Status Assigner::Store(std::span<Placement* const> placements) {
@@ -280,36 +284,50 @@ void Assigner::NoteOutcome(const Batch& batch, const Status& outcome, Placement&
 }
 
 Status Assigner::Visit(std::span<const RegionInfo> regions, const Visitor& visit) {
-  std::map<std::optional<ServerName>, std::vector<size_t>> by_server;
-  for (size_t i = 0; i < regions.size(); ++i) by_server[OpenAt(regions[i]).first].push_back(i);
-  std::vector<const std::vector<size_t>*> groups;
-  for (const auto& [server, group] : by_server) groups.push_back(&group);
-
-  std::vector<Status> statuses(groups.size());
-  RunInParallel(runtime_.helpers, groups.size(), kServersAtOnce, [&](size_t group) {
-    for (const size_t i : *groups[group]) {
-      statuses[group].Update(VisitOne(regions[i], [&](RegionControl& server) { return visit(server, i); }));
-    }
-  });
+  std::vector<Call> calls;
+  calls.reserve(regions.size());
+  for (const RegionInfo& region : regions) {
+    calls.push_back({region, calls.size(), Error(Code::kNotServingRegion, "{} is not open", Printable(region.name()))});
+  }
+  for (int visits = 0; visits < kMaxVisits; ++visits) {
+    const std::vector<Round> rounds = PlanRounds(calls);
+    RunInParallel(runtime_.helpers, rounds.size(), kServersAtOnce, [&](size_t i) {
+      for (Call* call : rounds[i].calls) {
+        call->status = visit(*rounds[i].server, call->number);
+        call->is_over = call->status.ok();
+      }
+    });
+  }
   Status failure;
-  for (const Status& status : statuses) failure.Update(status);
+  for (const Call& call : calls) failure.Update(call.status);
   return failure;
 }
 
-Status Assigner::VisitOne(const RegionInfo& region, const std::function<Status(RegionControl&)>& visit) {
-  Status status = Error(Code::kNotServingRegion, "{} is not open", Printable(region.name()));
-  std::optional<int64_t> visited;
-  for (int visits = 0; visits < kMaxVisits; ++visits) {
-    RETURN_IF_ERROR(Drive({region.encoded_name()}));
-    const auto [name, opened_millis] = OpenAt(region);
-    if (visited == opened_millis) break;  // The failure was not from its having gone.
-    const std::shared_ptr<RegionControl> server = name ? servers_.Find(*name) : nullptr;
-    if (!server) continue;
-    status = visit(*server);
-    if (status.ok()) break;
-    visited = opened_millis;
+// Drives the regions together, so that a dead server's log is fenced and read once for all.
+std::vector<Assigner::Round> Assigner::PlanRounds(std::span<Call> calls) {
+  std::vector<std::string> names;
+  for (const Call& call : calls) {
+    if (!call.is_over) names.push_back(call.region.encoded_name());
   }
-  return status;
+  const Status driven = Drive(std::move(names));
+  std::map<ServerName, size_t> numbers;
+  std::vector<Round> rounds;
+  for (Call& call : calls) {
+    if (call.is_over) continue;
+    const auto [name, opened_millis] = OpenAt(call.region);
+    std::shared_ptr<RegionControl> server = name ? servers_.Find(*name) : nullptr;
+    if (!server) {
+      call.is_over = !driven.ok();
+      if (call.is_over) call.status = driven;
+    } else if (std::exchange(call.opened_millis, opened_millis) == opened_millis) {
+      call.is_over = true;  // The failure was not from its having gone.
+    } else {
+      const auto [number, is_new] = numbers.try_emplace(server->name(), rounds.size());
+      if (is_new) rounds.push_back({.server = std::move(server)});
+      rounds[number->second].calls.push_back(&call);
+    }
+  }
+  return rounds;
 }
 
 std::pair<std::optional<ServerName>, int64_t> Assigner::OpenAt(const RegionInfo& region) const {

@@ -28,9 +28,8 @@ class Assigner {
   Assigner(const Runtime& runtime, Catalog& catalog, Servers& servers)
       : runtime_(runtime), catalog_(catalog), servers_(servers) {}
 
-  // Takes over from the last master. A catalog that has no placements, being old or rebuilt, says nothing of which
-  // logs a region needs; so each reads all of `logs`.
-  Status Load(std::optional<StoredPlacements> stored, std::span<const ServerName> logs);
+  // Takes over from the last master.
+  void Load(StoredPlacements stored);
 
   // Each returns when it is done or has failed. One region's failure keeps no other from its goal.
   Status Open(std::span<const RegionAssignment> regions) { return Reach(Placement::Goal::kOpen, regions); }
@@ -70,6 +69,8 @@ class Assigner {
  private:
   enum class Step : uint8_t { kNone, kFence, kClose, kOpen };
   struct Batch;
+  struct Call;
+  struct Round;
 
   Status Reach(Placement::Goal goal, std::span<const RegionAssignment> regions);
   Status Drive(std::vector<std::string> names);
@@ -80,7 +81,7 @@ class Assigner {
   std::vector<Status> Run(Batch& batch);
   void Release(Batch& batch, std::span<const Status> outcomes);
   void NoteOutcome(const Batch& batch, const Status& outcome, Placement& placement) REQUIRES(mu_);
-  Status VisitOne(const RegionInfo& region, const std::function<Status(RegionControl&)>& visit);
+  std::vector<Round> PlanRounds(std::span<Call> calls);
   Status Store(std::span<Placement* const> placements) REQUIRES(mu_);
 
   const Runtime runtime_;

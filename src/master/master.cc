@@ -1,12 +1,33 @@
 #include "master/master.h"
 
 #include "master/repair.h"
+#include "regionserver/log_directories.h"
 
 namespace kasatka {
 namespace {
 
 // Servers that start together should share the regions, not wait for the first to hand them over.
 constexpr Milliseconds kWaitForMoreServers{500};
+
+// A catalog that has no placements, being old or rebuilt, says nothing of which logs a region needs; so each reads all.
+StatusOr<StoredPlacements> MakeFirstPlacements(Catalog& catalog, const Servers& servers,
+                                               std::span<const ServerName> logs) {
+  StoredPlacement anywhere;
+  for (const ServerName& log : logs) {
+    if (servers.Find(log)) continue;
+    RETURN_IF_ERROR(FenceLog(catalog.staging(), kRegionLogs, log).status());
+    anywhere.logs.push_back(log);
+  }
+  StoredPlacements placements;
+  for (const auto state = catalog.State(); const auto& [name, table] : state->tables) {
+    if (table->visible_state() == TableState::kDisabled) continue;
+    for (const RegionInfo& region : table->RegionsIn(RegionEntry::State::kLive)) {
+      placements[region.encoded_name()] = anywhere;
+    }
+  }
+  RETURN_IF_ERROR(catalog.WritePlacements(placements, {}));
+  return placements;
+}
 
 }  // namespace
 
@@ -32,7 +53,11 @@ Status Master::Open(std::span<const ServerName> logs) {
     return Error(status.code(), "cannot open the catalog: {}. `kasatka check --repair` rebuilds it", status.message());
   }
   RETURN_IF_ERROR(placements.status().WithContext("cannot open the catalog"));
-  return assigner_.Load(*std::move(placements), logs);
+  if (!*placements) {
+    ASSIGN_OR_RETURN(*placements, MakeFirstPlacements(catalog_, servers_, logs));
+  }
+  assigner_.Load(**std::move(placements));
+  return {};
 }
 
 bool Master::AwaitsServers() const {

@@ -77,15 +77,12 @@ Status Tables::Settle(const TableName& name) {
   if (status.ok()) return status;
   const Milliseconds delay = status.code() == Code::kUnavailable ? kRetryDelayInOutage : kRetryDelay;
   LogError("table {}: {}; trying again in {} s", name.name(), status.message(), delay.count() / 1000);
-  if (const MutexLock lock(mu_); !unsettled_.insert(name).second) return status;
-  runtime_.helpers.PostAfter(delay, [this, name] {
-    const NamedLocks::Lock table_lock(locks_, name.name());
-    {
-      const MutexLock lock(mu_);
-      unsettled_.erase(name);
-    }
-    std::ignore = Settle(name);
-  });
+  const auto retry = [this, name] {
+    std::ignore = Finish(name);
+    return std::nullopt;
+  };
+  const MutexLock lock(mu_);
+  retries_.try_emplace(name, runtime_.helpers, retry).first->second.RunWithin(delay);
   return status;
 }
 

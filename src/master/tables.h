@@ -1,10 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <set>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "base/chore.h"
 #include "master/catalog.h"
 #include "master/named_locks.h"
 #include "master/reconciler.h"
@@ -63,7 +64,7 @@ class Tables {
 
   Mutex mu_;
   uint64_t last_region_id_ GUARDED_BY(mu_);
-  std::set<TableName> unsettled_ GUARDED_BY(mu_);  // Those that will be tried again.
+  std::map<TableName, Chore> retries_ GUARDED_BY(mu_);  // One each, so that none waits for another table's lock.
 };
 
 }  // namespace kasatka

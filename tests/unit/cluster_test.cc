@@ -62,6 +62,19 @@ TEST_F(ClusterTest, ADeadServersRegionsAreSpreadAndItsLogGoesOnceTheyHaveFlushed
   EXPECT_EQ(Values(), expected);
 }
 
+TEST_F(ClusterTest, AFlushThatFindsAServerDeadFencesItOnceForAllItsRegions) {
+  const std::string log = FencedLogPath(kRegionLogs, Kill(2).name());
+  int fencings = 0;
+  disk.SetHook([&](FileCall call, const std::string& path) {
+    fencings += call == FileCall::kRename && path == log ? 1 : 0;
+    return Status();
+  });
+  ASSERT_OK(master().tables().Flush(table(), {}));
+  disk.SetHook(nullptr);
+  EXPECT_EQ(fencings, 1);
+  EXPECT_EQ(Values(), expected);
+}
+
 TEST_F(ClusterTest, WritesOutliveServerAfterServerWithNoFlushBetween) {
   for (const uint16_t port : {3, 1, 2}) {
     StartServer(port + 10);
