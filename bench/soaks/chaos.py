@@ -27,7 +27,7 @@ class Chaos:
     def run(self, options: Options, folder: Path) -> str:
         command = [str(ROOT / "tests/chaos/run"), self.target, "--need-partitions", f"--seed={options.seed}"]
         command += [f"--faults={self.faults}", f"--nodes={self.nodes}", f"--rate={self.nodes_per_second}"]
-        command += [f"--longest-cut={LONGEST_CUT_SECONDS}"]
+        command += ["--cut-seconds", "1", str(LONGEST_CUT_SECONDS)]
         environment = {"KASATKA_BINARY": str(options.binary), "TMPDIR": str(folder)}
         with spawn("the chaos", command, folder / "log", environment) as chaos:
             chaos.relay_and_terminate()

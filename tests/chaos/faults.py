@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import sched
 import signal
 from collections import Counter
@@ -10,7 +11,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
-from harness import node
+from harness import BenchError, node
 from harness.process import PATIENCE_SECONDS
 from network import CLIENTS, Loopback, Namespaces
 from targets import MASTERS, REGION_SERVERS, SESSION_SECONDS, Target
@@ -24,6 +25,13 @@ Course = Iterator[float]  # Yields the seconds until its next step.
 
 
 @dataclass(frozen=True)
+class Plan:
+    seed: int
+    kinds: str  # A regular expression for their names.
+    cut_seconds: Sequence[float]  # The least and the most.
+
+
+@dataclass(frozen=True)
 class Kind:
     name: str
     course: Callable[[str], Course]  # Given the victim.
@@ -32,21 +40,18 @@ class Kind:
 
 class Faults:
     def __init__(
-        self,
-        target: Target,
-        network: Loopback,
-        workloads: Workloads,
-        seed: int,
-        longest: float,
-        log: Callable[[str], None],
+        self, target: Target, network: Loopback, workloads: Workloads, plan: Plan, log: Callable[[str], None]
     ) -> None:
         self.inflicted: Counter[str] = Counter()  # But for changes to regions, which the client counts if they succeed.
         self._target = target
         self._workloads = workloads
-        self._random = random.Random(seed)
-        self._longest_seconds = longest
+        self._random = random.Random(plan.seed)
+        self._cut_seconds = plan.cut_seconds
         self._log = log
-        self._kinds = self._process_kinds() + (self._partitions(network) if isinstance(network, Namespaces) else [])
+        kinds = self._process_kinds() + (self._partitions(network) if isinstance(network, Namespaces) else [])
+        self._kinds = [kind for kind in kinds if re.search(plan.kinds, kind.name)]
+        if not self._kinds:
+            raise BenchError(f"'{plan.kinds}' matches none of: {'; '.join(kind.name for kind in kinds)}")
         self._changes = ["split", "merge", *(["move"] if target.is_cluster else [])]
         self._deck: list[Kind] = []
 
@@ -83,6 +88,7 @@ class Faults:
         ]
         if self._target.is_cluster:
             kinds.append(Kind("pause of ZooKeeper or HDFS", partial(self._pause, 0.5, 4), list(self._target.base)))
+            kinds.append(Kind("kill of ZooKeeper or HDFS", self._kill, list(self._target.base)))
         return kinds
 
     def _partitions(self, network: Namespaces) -> list[Kind]:
@@ -153,4 +159,4 @@ class Faults:
             for other in others:
                 for way in ways if other != victim else ():
                     cuts.enter_context(network.dropping(*((other, victim) if way == "in" else (victim, other))))
-            yield math.exp(self._random.uniform(0, math.log(self._longest_seconds)))
+            yield math.exp(self._random.uniform(*map(math.log, self._cut_seconds)))

@@ -1,7 +1,6 @@
 """Runs the workloads on one target under faults, checks what became of them, and prints the figures in Markdown."""
 
 import argparse
-import os
 import random
 import signal
 import statistics
@@ -16,7 +15,7 @@ from pathlib import Path
 
 import targets
 import workloads
-from faults import Faults
+from faults import Faults, Plan
 from harness import BINARY, BenchError, node, report
 from harness.options import positive
 from network import Loopback, namespaces
@@ -35,7 +34,8 @@ def parse_options() -> argparse.Namespace:
     add("--faults", type=positive, help="go on until there have been this many")
     add("--nodes", type=positive, default=10_000, help="and until the linked list has this many nodes")
     add("--rate", type=positive, default=8000, help="the most nodes a second")
-    add("--longest-cut", type=positive, default=4, metavar="SECONDS")
+    add("--kinds", default="", metavar="REGEX", help="only faults whose names match, beside the changes to regions")
+    add("--cut-seconds", type=positive, nargs=2, default=[1, 4], metavar=("LEAST", "MOST"), help="of a partition")
     add("--keep", type=Path, metavar="FOLDER", help="a new folder, in which to leave the data and the logs")
     add("--need-partitions", action="store_true", help="fail on a machine that allows no network namespaces")
     add("--namespaces", action="store_true", help=argparse.SUPPRESS)
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace, folder: Path) -> dict[str, str]:
         stack.enter_context(node.running(roles))
         client = stack.enter_context(workloads.connect(options.classpath, target.quorum, folder))
         client.ask("start", options.rate, folder / "histories")
-        faults = Faults(target, network, client, options.seed, options.longest_cut, log)
+        faults = Faults(target, network, client, Plan(options.seed, options.kinds, options.cut_seconds), log)
         figures = inflict(options, target, faults, client, log)
         client.ask("stop")
         # What is verified must come from the files and the logs.
@@ -100,8 +100,8 @@ def inflict(
 
 
 def recover(target: Target, client: workloads.Workloads) -> dict[str, str]:
-    for role in target.roles.values():
-        role.await_ready()
+    for one in target.nodes.values():
+        one.await_ready()
     servers = (len(targets.REGION_SERVERS), len(targets.MASTERS) - 1) if target.is_cluster else (1, 0)
     try:
         return client.ask("recover", *servers)
@@ -136,7 +136,7 @@ def main() -> int:
         print("This machine allows no network namespaces, so there will be no partitions.")
     with tempfile.TemporaryDirectory(prefix="kasatka-chaos") as scratch:
         folder = (options.keep or Path(scratch)).resolve()
-        os.makedirs(folder, exist_ok=not options.keep)
+        folder.mkdir(parents=True, exist_ok=not options.keep)
         try:
             print(report.listing({options.target: run(options, folder)}), end="\n\n")
         except (BenchError, OSError) as error:

@@ -56,7 +56,10 @@ public final class Main {
       }
     } catch (Exception | AssertionError failure) {
       failure.printStackTrace();
-      System.err.println(failure); // Again, for whoever sees only the end of the log.
+      // Again and in short, for whoever sees only the end of the log.
+      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+        cause.toString().lines().limit(2).forEach(System.err::println);
+      }
     }
     System.exit(1);
   }
