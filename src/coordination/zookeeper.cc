@@ -35,6 +35,8 @@ ZooKeeper::~ZooKeeper() {
 }
 
 Status ZooKeeper::ToStatus(int result, const std::string& path) const {
+  // zoo_multi blames its own marshalling when it finds the session over.
+  if (result == ZMARSHALLINGERROR && is_unrecoverable(handle_) == ZINVALIDSTATE) result = ZINVALIDSTATE;
   switch (result) {
     case ZOK:
       return {};
