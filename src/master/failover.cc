@@ -10,6 +10,7 @@ namespace {
 
 constexpr Milliseconds kFirstRetry{500};
 constexpr Milliseconds kLastRetry{10'000};
+constexpr Milliseconds kLastRetryInOutage{2'000};
 constexpr Milliseconds kFlushDelay{2'000};  // Clients that have waited for the regions go first.
 
 }  // namespace
@@ -52,7 +53,8 @@ std::optional<Milliseconds> Failover::OpenRegions() {
     retiring_.RunWithin(kFlushDelay);
     return std::nullopt;
   }
-  retry_delay_ = std::clamp(2 * retry_delay_, kFirstRetry, kLastRetry);
+  retry_delay_ =
+      std::clamp(2 * retry_delay_, kFirstRetry, status.code() == Code::kUnavailable ? kLastRetryInOutage : kLastRetry);
   LogError("{}; trying again in {} ms", status.message(), retry_delay_.count());
   return retry_delay_;
 }

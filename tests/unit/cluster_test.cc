@@ -75,6 +75,19 @@ TEST_F(ClusterTest, AFlushThatFindsAServerDeadFencesItOnceForAllItsRegions) {
   EXPECT_EQ(Values(), expected);
 }
 
+TEST_F(ClusterTest, AFailoverGoesOnSoonAfterAnOutageOfAnyLength) {
+  testing::internal::CaptureStderr();
+  for (const uint16_t port : {1, 2}) {
+    disk.SetHook([](FileCall, const std::string&) { return Error(Code::kUnavailable, "the disk is away"); });
+    Kill(port);
+    RunMaster(seconds(60 + (5 * port)));
+    disk.SetHook(nullptr);
+    RunMaster(seconds(2));
+    EXPECT_EQ(Values(), expected);
+  }
+  testing::internal::GetCapturedStderr();
+}
+
 TEST_F(ClusterTest, WritesOutliveServerAfterServerWithNoFlushBetween) {
   for (const uint16_t port : {3, 1, 2}) {
     StartServer(port + 10);
