@@ -21,6 +21,7 @@ struct ClientOptions {
   std::string znode_parent = "/hbase";
 
   Milliseconds connect_timeout{10'000};
+  Milliseconds silence_timeout{};             // If set, for the server's machine to acknowledge a packet.
   Milliseconds rpc_timeout{60'000};           // For one attempt,
   Milliseconds operation_timeout{1'200'000};  // and for all of them.
   int64_t max_retries = 15;

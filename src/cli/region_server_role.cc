@@ -39,7 +39,7 @@ Status RunRegionServer(const Node::Options& options) {
   Node node(options);
   RETURN_IF_ERROR(node.ListenForRpc(settings.region_server_port));
   ASSIGN_OR_RETURN(const auto member, Member::Join(node, Membership::Role::kRegionServer));
-  RemoteMaster master(SystemClock(), member->View());
+  RemoteMaster master(SystemClock(), member->View(), settings.session_timeout);
   RegionServer server(node.runtime(),
                       {member->name(), kRegionLogs, settings, options.memory_bytes, ProcessHeap(), &master});
   const absl::Cleanup withdraw = [&] { node.WithdrawServices(); };

@@ -56,6 +56,7 @@ class Connection {
 
   Status Open(const ServerName& server, std::string_view service, Instant deadline) {
     AppendGreeting(service, buffer_);
+    socket_.LimitSilence(options_.silence_timeout);
     return socket_.Connect(server.host, server.port,
                            std::min(deadline, options_.clock->Now() + options_.connect_timeout));
   }

@@ -24,7 +24,10 @@ RemoteServer::RemoteServer(ServerName name, Clock& clock, uint64_t master_epoch,
     : name_(std::move(name)),
       master_epoch_(master_epoch),
       patience_((2 * session_timeout) + kBriefCall),
-      options_{.rpc_timeout = kLongestCall, .cancelled = [this] { return cancelled_.load(); }, .clock = &clock},
+      options_{.silence_timeout = session_timeout,
+               .rpc_timeout = kLongestCall,
+               .cancelled = [this] { return cancelled_.load(); },
+               .clock = &clock},
       transport_(client::NewRpcTransport(options_)) {}
 
 pb::ControlRequest RemoteServer::NewRequest(std::span<const RegionInfo> regions) {

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <memory>
 #include <system_error>
 
@@ -14,6 +15,8 @@
 
 namespace kasatka {
 namespace {
+
+constexpr int kProbesPerSilence = 3;
 
 using Addresses = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
 
@@ -52,6 +55,12 @@ Status Socket::ConnectTo(const addrinfo& address, Instant deadline) {
   SetOption(fd_, SOL_SOCKET, SO_RCVTIMEO, slice);
   SetOption(fd_, SOL_SOCKET, SO_SNDTIMEO, slice);
   SetOption(fd_, IPPROTO_TCP, TCP_NODELAY, 1);
+  if (most_silence_.count() > 0) {
+    SetOption(fd_, SOL_SOCKET, SO_KEEPALIVE, 1);
+    const int probe_seconds = std::max(1, static_cast<int>(most_silence_ / std::chrono::seconds(kProbesPerSilence)));
+    for (const int period : {TCP_KEEPIDLE, TCP_KEEPINTVL}) SetOption(fd_, IPPROTO_TCP, period, probe_seconds);
+    SetOption(fd_, IPPROTO_TCP, TCP_USER_TIMEOUT, static_cast<int>(most_silence_.count()));
+  }
   while (connect(fd_, address.ai_addr, address.ai_addrlen) != 0 && errno != EISCONN) {
     RETURN_IF_ERROR(MayRepeat(errno, deadline));
     RETURN_IF_ERROR(CheckCancelled());

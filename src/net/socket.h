@@ -30,6 +30,10 @@ class Socket {
   Socket& operator=(const Socket&) = delete;
   ~Socket() { Close(); }
 
+  // Before connecting. Calls then fail once the other machine has acknowledged nothing for this long, however far their
+  // deadlines. Else TCP's retries grow minutes apart, and a lost answer is never missed.
+  void LimitSilence(Milliseconds limit) { most_silence_ = limit; }
+
   Status Connect(const std::string& host, uint16_t port, Instant deadline);
   Status Write(std::initializer_list<std::string_view> parts, Instant deadline);
   Status Read(std::span<char> bytes, Instant deadline);
@@ -50,6 +54,7 @@ class Socket {
 
   const Clock& clock_;
   const std::function<bool()> cancelled_;
+  Milliseconds most_silence_{};
   int fd_ = -1;
   bool expecting_ = false;
   std::array<char, 4096> buffer_;
