@@ -38,6 +38,14 @@ class Kind:
     victims: Sequence[str]
 
 
+def polling(condition: Callable[[], bool]) -> Course:
+    """Lets the other faults go on meanwhile. If it gives up, the next wait says why."""
+    for _ in range(int(PATIENCE_SECONDS / POLL_SECONDS)):
+        if condition():
+            return
+        yield POLL_SECONDS
+
+
 class Faults:
     def __init__(
         self, target: Target, network: Loopback, workloads: Workloads, plan: Plan, log: Callable[[str], None]
@@ -128,6 +136,8 @@ class Faults:
         node.kill([one])
         yield self._random.uniform(0, SESSION_SECONDS * 1.5 if self._target.is_cluster else 0.3)
         one.launch()
+        if victim in self._target.base:
+            yield from polling(lambda: one.is_ready(one.process))
 
     def _kill_twice(self, victim: str) -> Course:
         yield from self._kill(victim)
@@ -138,9 +148,7 @@ class Faults:
         one = self._target.nodes[victim]
         process = one.process
         process.send_signal(signal.SIGTERM)
-        for _ in range(int(PATIENCE_SECONDS / POLL_SECONDS)):
-            if process.is_alive():
-                yield POLL_SECONDS
+        yield from polling(lambda: not process.is_alive())
         # In a cluster another fault may keep it from flushing, or cost it its session.
         if (status := one.await_exit()) not in ((0, 1) if self._target.is_cluster else (0,)):
             raise process.failure(f"exited with status {status}")

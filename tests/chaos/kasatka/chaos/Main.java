@@ -28,7 +28,7 @@ import org.apache.hadoop.hbase.ipc.RpcClient;
  */
 public final class Main {
   private static final int RETRIES = 300; // For over two minutes.
-  private static final int SCAN_TIMEOUT_MILLIS = 120_000; // For a call with all its retries.
+  private static final int CALL_TIMEOUT_MILLIS = 120_000; // With all its retries.
   private static final int CONNECT_TIMEOUT_MILLIS = 2000;
 
   private final Connection connection;
@@ -42,7 +42,10 @@ public final class Main {
     conf.setInt(HConstants.HBASE_CLIENT_RETRIES_NUMBER, RETRIES);
     conf.setInt("zookeeper.recovery.retry", RETRIES);
     conf.setInt(RpcClient.SOCKET_TIMEOUT_CONNECT, CONNECT_TIMEOUT_MILLIS);
-    conf.setInt(HConstants.HBASE_CLIENT_SCANNER_TIMEOUT_PERIOD, SCAN_TIMEOUT_MILLIS);
+    conf.setInt(HConstants.HBASE_CLIENT_SCANNER_TIMEOUT_PERIOD, CALL_TIMEOUT_MILLIS);
+    conf.setInt("zookeeper.registry.async.get.timeout", CALL_TIMEOUT_MILLIS);
+    // A ZooKeeper that is starting may accept a connection and never answer. Its client waits for this long.
+    conf.setInt(HConstants.ZK_SESSION_TIMEOUT, CONNECT_TIMEOUT_MILLIS);
     connection = ConnectionFactory.createConnection(conf);
     changes = new RegionChanges(connection, workloads);
   }
