@@ -4,8 +4,9 @@
 
 #include "fs/files.h"
 #include "model/paths.h"
-#include "proto/convert.h"
+#include "proto/seal.h"
 #include "proto/snapshot.pb.h"
+#include "proto/storage.pb.h"
 #include "region/reference.h"
 
 namespace kasatka {
@@ -18,7 +19,8 @@ constexpr int32_t kFormatVersion = 2;
 
 Status ReadMessage(FileSystem& fs, const std::string& path, Message& message) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, path));
-  return Parse(bytes, message) ? Status() : Error(Code::kCorruptSnapshot, "{} is malformed", path);
+  return !bytes.empty() && ParseSealed(bytes, message) ? Status()
+                                                       : Error(Code::kCorruptSnapshot, "{} is damaged", path);
 }
 
 void EncodeRegion(const Bequest& region, pb::SnapshotRegionManifest& out) {
@@ -106,15 +108,18 @@ StatusOr<SnapshotInfo> ReadSnapshotInfo(FileSystem& fs, const std::string& name)
 StatusOr<SnapshotContents> ReadSnapshotContents(FileSystem& fs, const std::string& path) {
   pb::SnapshotDataManifest manifest;
   RETURN_IF_ERROR(ReadMessage(fs, JoinPath(path, kManifestName), manifest));
+  pb::SnapshotStamp stamp;
+  stamp.ParsePartialFromString(manifest.unknown_fields());
   SnapshotContents contents;
   ASSIGN_OR_RETURN(contents.schema, FromProto(manifest.table_schema()));
   for (const pb::SnapshotRegionManifest& region : manifest.region_manifests()) {
     if (region.region_info().split()) continue;  // Its daughters refer to all that it has.
     ASSIGN_OR_RETURN(contents.regions.emplace_back(), DecodeRegion(region, contents.schema));
+    contents.regions.back().manifest.highest_stamp = stamp.highest_stamp();
   }
   std::ranges::sort(contents.regions, {}, [](const Bequest& one) { return one.region.start_key(); });
 
-  // The file has no checksum, and one cut short between two regions still parses.
+  // HBase's has no checksum, and one cut short between two regions still parses.
   bool whole = !contents.regions.empty() && contents.regions.back().region.end_key().empty();
   for (std::string_view end; const Bequest& one : contents.regions) {
     whole &= std::exchange(end, one.region.end_key()) == one.region.start_key();
@@ -128,13 +133,18 @@ Status WriteSnapshot(Staging& staging, const SnapshotInfo& info, const SnapshotC
   ToProto(info, &description);
   pb::SnapshotDataManifest manifest;
   ToProto(contents.schema, manifest.mutable_table_schema());
-  for (const Bequest& region : contents.regions) EncodeRegion(region, *manifest.add_region_manifests());
+  pb::SnapshotStamp stamp;
+  for (const Bequest& region : contents.regions) {
+    EncodeRegion(region, *manifest.add_region_manifests());
+    stamp.set_highest_stamp(std::max(stamp.highest_stamp(), region.manifest.highest_stamp));
+  }
 
   FileSystem& fs = staging.fs();
   RETURN_IF_ERROR(MakeDirectories(fs, std::string(kSnapshotsPath)));
   return staging.PublishDirectory(SnapshotPath(info.name), [&](const std::string& folder) -> Status {
-    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, kInfoName), description.SerializeAsString()));
-    return WriteFile(fs, JoinPath(folder, kManifestName), manifest.SerializeAsString());
+    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, kInfoName), Sealed(description.SerializeAsString())));
+    return WriteFile(fs, JoinPath(folder, kManifestName),
+                     Sealed(manifest.SerializeAsString() + stamp.SerializeAsString()));
   });
 }
 

@@ -4,7 +4,7 @@
 #include "master/snapshot_files.h"
 #include "model/paths.h"
 #include "proto/common.pb.h"
-#include "proto/convert.h"
+#include "proto/seal.h"
 
 namespace kasatka {
 namespace {
@@ -20,7 +20,8 @@ std::string DescriptorPath(const TableName& table) {
 StatusOr<TableSchema> ReadTableDescriptor(FileSystem& fs, const TableName& table) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, DescriptorPath(table)));
   pb::TableSchema proto;
-  StatusOr<TableSchema> schema = ParseWithMagic(bytes, proto) ? FromProto(proto) : Status(Code::kCorruption);
+  const bool parsed = bytes.starts_with(kProtobufMagic) && ParseSealed(bytes.substr(kProtobufMagic.size()), proto);
+  StatusOr<TableSchema> schema = parsed ? FromProto(proto) : Status(Code::kCorruption);
   if (schema.ok() && schema->name == table) return schema;
   return Error(Code::kCorruption, "{} is damaged, or is another table's", DescriptorPath(table));
 }
@@ -42,9 +43,10 @@ StatusOr<std::map<std::string, Bequest>> TableFolders::ReadParents(const TableEn
   }
   ASSIGN_OR_RETURN(SnapshotContents snapshot, ReadSnapshotContents(runtime_.fs, SnapshotPath(table.restoring)));
   for (Bequest& region : snapshot.regions) {
-    // A snapshot records neither of these, so each is as high as it can have been.
+    // No snapshot records the first, and HBase's not the second, so each is as high as it can have been.
     region.manifest.history_floor = UINT64_MAX;
-    region.manifest.highest_stamp = runtime_.clock.WallMillis() + Stamper::kMaxLeadMillis;
+    region.manifest.highest_stamp =
+        std::max(region.manifest.highest_stamp, runtime_.clock.WallMillis() + Stamper::kMaxLeadMillis);
     const std::string name = region.region.encoded_name();
     parents[name] = std::move(region);
   }
@@ -97,7 +99,7 @@ Status TableFolders::WriteDescriptor(const TableSchema& schema) {
   RETURN_IF_ERROR(MakeDirectories(runtime_.fs, ParentOf(path)));
   pb::TableSchema proto;
   ToProto(schema, &proto);
-  return catalog_.staging().Publish(path, WithMagic(proto));
+  return catalog_.staging().Publish(path, std::string(kProtobufMagic) + Sealed(proto.SerializeAsString()));
 }
 
 Status TableFolders::RetireDroppedFamilies(const TableOptions& table, std::span<const RegionInfo> regions) {

@@ -71,7 +71,8 @@ StatusOr<bool> Region::Flush(const FlushChoice& choice) {
 StatusOr<Manifest> Region::FlushAndList() {
   const MutexLock lock(flush_mu_);
   RETURN_IF_ERROR(FlushChosen({}).status());
-  return ManifestOf(table(), *contents_.View(), {});
+  const MutexLock manifest_lock(manifest_mu_);
+  return ManifestOf(table(), *contents_.View(), committed_);
 }
 
 StatusOr<bool> Region::FlushChosen(const FlushChoice& choice) {
@@ -212,17 +213,18 @@ Status Region::Load(std::span<const StagedFile> files) {
   const MutexLock lock(flush_mu_);
   RETURN_IF_ERROR(FlushChosen({}).status());
   StoreFiles loaded;
-  uint64_t sequence_id = 0;
+  RegionWriter::Progress progress;
   for (const StagedFile& file : files) {
-    ASSIGN_OR_RETURN(sequence_id, writer_.SkipSequenceId());
-    ASSIGN_OR_RETURN(loaded.emplace_back(), AddFile(file, LoadedFileName(environment_.random.HexId(), sequence_id)));
+    ASSIGN_OR_RETURN(progress, writer_.SkipSequenceId());
+    ASSIGN_OR_RETURN(loaded.emplace_back(),
+                     AddFile(file, LoadedFileName(environment_.random.HexId(), progress.sequence_id)));
   }
   RETURN_IF_ERROR(environment_.log.Drain());  // Which moves the read point past them all.
   const auto add_files = [&](RegionView& next) {
     ++next.bulk_loads;
     for (size_t i = 0; i < files.size(); ++i) next.stores[files[i].family].files.push_back(loaded[i]);
   };
-  return Commit(add_files, {.sequence_id = sequence_id}, 0);
+  return Commit(add_files, progress, 0);
 }
 
 StatusOr<std::shared_ptr<const StoreFile>> Region::AddFile(const StagedFile& staged, std::string name) {

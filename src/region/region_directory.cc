@@ -6,7 +6,7 @@
 #include "fs/files.h"
 #include "model/paths.h"
 #include "proto/common.pb.h"
-#include "proto/convert.h"
+#include "proto/seal.h"
 #include "proto/snapshot.pb.h"
 #include "region/archive.h"
 #include "region/file_names.h"
@@ -17,6 +17,17 @@ namespace {
 
 constexpr std::string_view kManifestName = ".manifest";
 constexpr std::string_view kRegionInfoName = ".regioninfo";
+
+std::string EncodeRegionInfo(const RegionInfo& region) {
+  pb::RegionInfo proto;
+  ToProto(region, &proto);
+  const std::string sealed = Sealed(proto.SerializeAsString());
+  Buffer out;
+  out.Append(kProtobufMagic);
+  out.AppendVarint(sealed.size());
+  out.Append(sealed);
+  return std::string(out.view());
+}
 
 // Only HBase's own tools read these. A link is an empty file.
 Status WriteLinks(FileSystem& fs, const std::string& folder, const Manifest::Store& store) {
@@ -38,7 +49,8 @@ StatusOr<RegionInfo> ReadRegionInfo(FileSystem& fs, const std::string& folder) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, path));
   ByteReader in(bytes);
   pb::RegionInfo proto;
-  const bool parsed = in.Bytes(kProtobufMagic.size()) == kProtobufMagic && Parse(in.Delimited(), proto) && in.ok();
+  const bool parsed =
+      in.Bytes(kProtobufMagic.size()) == kProtobufMagic && ParseSealed(in.Delimited(), proto) && in.ok();
   StatusOr<RegionInfo> info = parsed ? FromProto(proto) : Status(Code::kCorruption);
   if (info.ok() && RegionPath(*info) == folder) return info;
   return Error(Code::kCorruption, "{} is damaged, or is another region's", Printable(path));
@@ -49,11 +61,9 @@ std::string RegionDirectory::PathOf(std::string_view name) const { return JoinPa
 Status RegionDirectory::Create(const Manifest& manifest) const {
   return staging_.PublishDirectory(RegionPath(region_), [&](const std::string& folder) -> Status {
     FileSystem& fs = staging_.fs();
-    pb::RegionInfo info;
-    ToProto(region_, &info);
     for (const auto& [family, store] : manifest.stores)
       RETURN_IF_ERROR(WriteLinks(fs, JoinPath(folder, family), store));
-    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, kRegionInfoName), DelimitedWithMagic(info)));
+    RETURN_IF_ERROR(WriteFile(fs, JoinPath(folder, kRegionInfoName), EncodeRegionInfo(region_)));
     return WriteFile(fs, JoinPath(folder, kManifestName), manifest.Encode());
   });
 }

@@ -142,13 +142,14 @@ void RegionWriter::AppendToLog(std::string_view record, LogSync sync) {
   });
 }
 
-StatusOr<uint64_t> RegionWriter::SkipSequenceId() {
+StatusOr<RegionWriter::Progress> RegionWriter::SkipSequenceId() {
   const Cork cork;
   const MutexLock lock(mu_);
   if (refusing_) return contents_.NotServing();
   ++sequence_id_;
+  stamper_.StartAbove(environment_.clock.WallMillis() - 1);
   AppendToLog({}, LogSync::kToSystem);
-  return sequence_id_;
+  return Progress{.sequence_id = sequence_id_, .stamp = stamper_.highest()};
 }
 
 void RegionWriter::Insert(size_t family, const Cell& cell, uint64_t sequence_id) {

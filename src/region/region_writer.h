@@ -54,7 +54,8 @@ class RegionWriter {
   void BeginReplay();
 
   // One for cells that come in a file. The read point passes it in its turn in the log.
-  StatusOr<uint64_t> SkipSequenceId();
+  // No later write is stamped before now, which is when such cells were most likely stamped.
+  StatusOr<Progress> SkipSequenceId();
 
   // Starts new MemStores for these families.
   Progress Freeze(std::span<const size_t> families);

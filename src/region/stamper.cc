@@ -38,20 +38,26 @@ void Stamper::AdvanceTo(int64_t now) {
   absl::erase_if(recent_, [this](const auto& entry) { return entry.second.stamp < now_; });
 }
 
+// A clock that has stepped back might not catch up for hours. Meanwhile we go at half speed, so that writes still get
+// stamps of their own.
+void Stamper::Tick() {
+  const int64_t wall = clock_.WallMillis();
+  if (wall >= now_ - kMaxLeadMillis) return AdvanceTo(wall);
+  if (const Instant at = clock_.Now(); at >= next_creep_) {
+    next_creep_ = at + Milliseconds(2);
+    AdvanceTo(now_ + 1);
+  }
+}
+
 bool Stamper::MustWait(const Mutation& mutation) {
   if (mutation.type == MutationType::kDelete || highest_delete_ < now_ + kMaxLeadMillis) return false;
-  const int64_t wall = clock_.WallMillis();
-  AdvanceTo(wall);
+  Tick();
   const auto found = recent_.find(RowHash(mutation.row));
-  if (found == recent_.end() || !found->second.was_delete || found->second.stamp < now_ + kMaxLeadMillis) return false;
-  // A clock that has stepped back might not catch up for hours.
-  if (wall >= now_ - kMaxLeadMillis) return true;
-  AdvanceTo(found->second.stamp + 1 - kMaxLeadMillis);
-  return false;
+  return found != recent_.end() && found->second.was_delete && found->second.stamp >= now_ + kMaxLeadMillis;
 }
 
 int64_t Stamper::Stamp(const Mutation& mutation) {
-  AdvanceTo(clock_.WallMillis());
+  Tick();
   const uint64_t row = RowHash(mutation.row);
   const Last last = recent_[row];
   const bool is_delete = mutation.type == MutationType::kDelete;

@@ -33,6 +33,7 @@ class Stamper {
     bool was_delete = false;
   };
 
+  void Tick();
   void AdvanceTo(int64_t now);
 
   const TableOptions& table_;
@@ -40,6 +41,7 @@ class Stamper {
   const bool keeps_versions_;
 
   int64_t now_ = 0;  // Never steps back.
+  Instant next_creep_;
   int64_t highest_ = 0;
   int64_t highest_delete_ = 0;
   // By the hash of a row, or of a column that keeps versions, while the clock has not passed the stamp.

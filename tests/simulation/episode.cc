@@ -69,12 +69,20 @@ class Episode {
     world_.Supervise();
     world_.clock().Advance(Milliseconds(Below(3)));
     const uint64_t choice = Below(100);
+    if (choice < 1) return StepClockBack();
     if (choice < 45) return Write();
     if (choice < 55) return ReadRow();
     if (choice < 65) return world_.Pass(Milliseconds(Below(3000)));
     if (choice < 80) return AskServer();
     if (choice < 98) return AskMaster();
     HealAndCheck();
+  }
+
+  void StepClockBack() {
+    const auto millis = static_cast<int64_t>(Below(uint64_t{16} << Below(20)));
+    world_.Note(fmt::format("the clock steps back {} ms", millis));
+    world_.clock().SetWallMillis(world_.clock().WallMillis() - millis);
+    clock_behind_millis_ += millis;
   }
 
   void WorkMeanwhile() {
@@ -176,6 +184,7 @@ class Episode {
   Status BulkLoad(const Host& host) {
     Region& region = *host.hosted->region;
     RegionServer& server = *host.process->server;
+    world_.clock().SetWallMillis(world_.clock().WallMillis() + std::exchange(clock_behind_millis_, 0));
     world_.clock().Advance(Milliseconds(2 * Stamper::kMaxLeadMillis));
     const int64_t timestamp = world_.clock().WallMillis();
     world_.clock().Advance(Milliseconds(1));
@@ -293,6 +302,7 @@ class Episode {
   Model model_;
   std::map<std::string, Model> snapshots_;
   int64_t writes_ = 0;
+  int64_t clock_behind_millis_ = 0;
   EpisodeResult result_;
   World world_;
 };

@@ -75,6 +75,34 @@ TEST_F(RegionTest, AClockThatStepsBackHidesNoWrite) {
   }
 }
 
+TEST_F(RegionTest, WritesStaySeparateVersionsWhileTheClockIsBehind) {
+  Start({{"VERSIONS", "100"}});
+  ASSERT_OK(Write({PutOf("r", "f", "q", "first")}));
+  const int64_t ahead = clock.WallMillis();
+  clock.SetWallMillis(ahead - 1000);
+  for (int i = 0; i < 99; ++i) {
+    clock.Advance(Milliseconds(2));
+    ASSERT_OK(Write({PutOf("r", "f", "q", "later")}));
+  }
+  EXPECT_EQ(Scan({.max_versions = 100}).size(), 100);
+
+  clock.Advance(Milliseconds(1000));
+  ASSERT_OK(Write({PutOf("r", "f", "q", "caught up")}));
+  EXPECT_EQ(Scan(), Lines{fmt::format("r f:q@{}=caught up", clock.WallMillis())});
+}
+
+TEST_F(RegionTest, AClockThatStepsBackHidesNoWriteToAClone) {
+  Start();
+  ASSERT_OK(Write({PutOf("r", "f", "q", "old")}));
+  clock.SetWallMillis(clock.WallMillis() - 3'600'000);
+  ASSERT_OK(master().snapshots().Take({.name = "s", .table = table()}));
+  ASSERT_OK(master().tables().Disable(table()));
+  ASSERT_OK(master().snapshots().Restore("s", table()));
+  ASSERT_OK(master().tables().Enable(table()));
+  ASSERT_OK(Write({PutOf("r", "f", "q", "new")}));
+  EXPECT_EQ(Scan({}, false), Lines{"r f:q=new"});
+}
+
 TEST_F(RegionTest, OnlyAWriteAfterADeleteWaitsForTheClock) {
   Start();
   Status status;
