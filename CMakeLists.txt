@@ -17,6 +17,7 @@ add_subdirectory(bench/simulation)
 
 if(KASATKA_TESTS)
   enable_testing()
+  add_subdirectory(tests/e2e)
   add_subdirectory(tests/unit)
   add_subdirectory(tests/hdfs)
   add_subdirectory(tests/simulation)

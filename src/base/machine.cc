@@ -14,6 +14,8 @@ size_t AvailableCores() {
   return std::max(CPU_COUNT(&cores), 1);
 }
 
+int64_t MaxOpenFiles() { return sysconf(_SC_OPEN_MAX); }
+
 int64_t AvailableMemoryBytes() {
   int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {

@@ -11,6 +11,9 @@ int64_t AvailableMemoryBytes();
 // Those that this process may run on.
 size_t AvailableCores();
 
+// How many this process may have at once, sockets included.
+int64_t MaxOpenFiles();
+
 // The process's allocator.
 class Heap {
  public:

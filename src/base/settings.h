@@ -43,12 +43,16 @@ struct Settings {
   Milliseconds scanner_timeout{60'000};
   Milliseconds rpc_timeout{60'000};
   int64_t handler_count = 30;
+  int64_t max_connections = 0;  // From the memory, if zero; as are the next two.
+  int64_t max_call_bytes = 0;
+  int64_t max_scanners = 0;
   bool sanity_checks = true;
   bool families_on_demand = true;
 
   bool wal_hsync = true;
   int64_t wal_segment_bytes = 64 * kMiB;
   int64_t max_wal_segments = 0;  // From the memory for MemStores, if zero.
+  int64_t disk_reserve_bytes = 32 * kMiB;
 
   // Shares of the memory budget. Unless they are set, they follow the load.
   std::optional<double> memstore_share;

@@ -41,7 +41,15 @@ constexpr auto kRequests = std::to_array<Setting>({
     {"hbase.server.keyvalue.maxsize", &Settings::max_cell_bytes, "The largest cell; 0 for no limit", kTable, -1},
     {"hbase.table.max.rowsize", &Settings::max_row_bytes, "The largest row that is returned in one piece", kTable},
     {"hbase.server.scanner.max.result.size", &Settings::max_scan_reply_bytes,
-     "The largest reply to a scan or a batch of gets", kServer},
+     "The largest reply to a scan or a batch, if a hundredth of `--memory` is not less", kServer},
+    {"hbase.ipc.server.max.callqueue.size", &Settings::max_call_bytes,
+     "Past this many bytes of calls that wait for threads, or for their clients, large ones are refused; 0 for an "
+     "eighth of `--memory`",
+     kServer, 0},
+    {"kasatka.max.connections", &Settings::max_connections,
+     "The most connections, over all ports; 0 for one per 128 KB of `--memory`", kServer, 0},
+    {"kasatka.max.scanners", &Settings::max_scanners, "The most open scanners; 0 for one per MB of `--memory`", kServer,
+     0},
     {"hbase.client.scanner.timeout.period", &Settings::scanner_timeout, "After this an unused scanner is closed",
      kServer, 1, INT32_MAX},
     {"hbase.rpc.timeout", &Settings::rpc_timeout,
@@ -61,6 +69,9 @@ constexpr auto kLog = std::to_array<Setting>({
      4 * kKiB, kGiB},
     {"hbase.regionserver.maxlogs", &Settings::max_wal_segments,
      "Past this many, the families with the oldest edits are flushed; 0 for 4 to 32, by `--memory`", kServer, 0},
+    {"kasatka.disk.reserve", &Settings::disk_reserve_bytes,
+     "Writes are refused when a local disk has less than this free, beyond what the MemStores will need; 0 for never",
+     kServer, 0, 1024 * kGiB},
 });
 
 constexpr auto kMemory = std::to_array<Setting>({

@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   kUnknownMethod,
   kUnknownProtocol,
   kRequestTooBig,
+  kOverloaded,  // The server has no room for the call just now, and has done none of it.
   kNotServingRegion,
   kUnknownRegion,
   kWrongRegion,

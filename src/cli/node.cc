@@ -15,14 +15,26 @@ namespace {
 constexpr size_t kMaxLoops = 16;
 constexpr size_t kAdminWorkers = 64;  // Many may wait for one dead server.
 constexpr size_t kHelpers = 64;
-constexpr int64_t kMemoryPerByteInFlight = 10;
 constexpr size_t kLogs = 2;  // The regions' and the catalog's.
+
+int64_t MaxCallBytes(const Node::Options& options) {
+  const int64_t set = options.settings.max_call_bytes;
+  return set > 0 ? set : std::max(options.memory_bytes / 8, 16 * kMiB);
+}
+
+ConnectionLimits LimitsOf(const Node::Options& options) {
+  const int64_t set = options.settings.max_connections;
+  const int64_t connections = set > 0 ? set : std::max<int64_t>(options.memory_bytes / (128 * kKiB), 1);
+  return {.connections = std::min(connections, MaxOpenFiles() / 2),  // The rest are for files.
+          .load_bytes = options.memory_bytes / 10,
+          .buffer_bytes = MaxCallBytes(options)};
+}
 
 }  // namespace
 
 Node::Node(Options options)
     : options_(std::move(options)),
-      network_(std::min(AvailableCores(), kMaxLoops), options_.memory_bytes / kMemoryPerByteInFlight),
+      network_(std::min(AvailableCores(), kMaxLoops), LimitsOf(options_)),
       read_workers_("read", options_.settings.handler_count),
       write_workers_("write", options_.settings.handler_count),
       admin_workers_("admin", kAdminWorkers),
@@ -35,9 +47,13 @@ Node::Node(Options options)
       chores_("chores", 2),
       helpers_("helper", kHelpers),
       file_chores_("files", 2),
+      reads_(read_workers_, SystemClock(), MaxCallBytes(options_)),
+      writes_(write_workers_, SystemClock(), MaxCallBytes(options_)),
+      admin_calls_(admin_workers_, SystemClock(), MaxCallBytes(options_)),
       rpc_{.clock = SystemClock(),
-           .workers = {&read_workers_, &write_workers_, &admin_workers_},
-           .max_request_bytes = static_cast<size_t>(options_.settings.max_request_bytes)} {}
+           .queues = {&reads_, &writes_, &admin_calls_},
+           .max_request_bytes = static_cast<size_t>(options_.settings.max_request_bytes),
+           .max_growth_bytes = static_cast<size_t>(std::max(options_.memory_bytes / 4, 32 * kMiB))} {}
 
 Node::~Node() {
   StopThreads();

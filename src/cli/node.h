@@ -63,6 +63,9 @@ class Node {
   ThreadPool file_chores_;
 
   std::unique_ptr<FileSystem> fs_;
+  CallQueue reads_;
+  CallQueue writes_;
+  CallQueue admin_calls_;
   RpcServer rpc_;
 };
 

@@ -96,7 +96,8 @@ StatusOr<LocationPtr> Cluster::Locate(const TableName& table, Position position,
 Status Cluster::TryRegion(const TableName& table, Position position, const RegionAttempt& attempt, Instant deadline) {
   ASSIGN_OR_RETURN(const LocationPtr location, Locate(table, position, deadline));
   Status status = attempt(*location, deadline);
-  if (IsRetriable(status) && status.code() != Code::kRegionTooBusy) regions_.Remove(location);
+  const bool is_busy = status.code() == Code::kRegionTooBusy || status.code() == Code::kOverloaded;
+  if (IsRetriable(status) && !is_busy) regions_.Remove(location);
   return status;
 }
 

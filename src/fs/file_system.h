@@ -72,6 +72,9 @@ class FileSystem {
   // Whether a log's Append touches only the operating system's cache, so that an event loop may call it.
   virtual bool CachesAppends() const { return true; }
 
+  // The most, if it cannot tell. Quick enough for an event loop.
+  virtual int64_t FreeBytes() const { return INT64_MAX; }
+
   // On return the file's bytes are durable and final, whatever its writer does later. Repeatable, also after
   // kUnavailable, which may only mean that it takes longer. `scratch` is a free path in the caller's staging directory.
   virtual Status RevokeWriter(const std::string& path, const std::string& scratch) = 0;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,6 +27,12 @@ class LocalFileSystem final : public FileSystem {
     return CreateLocalFile(Full(path));
   }
   StatusOr<std::unique_ptr<LogFile>> CreateLog(const std::string& path) override { return CreateLocalLog(Full(path)); }
+
+  int64_t FreeBytes() const override {
+    struct statvfs disk{};
+    const bool knows = fstatvfs(lock_.get(), &disk) == 0 && disk.f_blocks > 0;
+    return knows ? static_cast<int64_t>(disk.f_bavail * disk.f_frsize) : INT64_MAX;
+  }
 
   // An exclusive lock shows that the writer is gone.
   Status RevokeWriter(const std::string& path, const std::string& scratch) override {

@@ -19,6 +19,7 @@ constexpr int64_t kMemoryBytes = 64 * kMiB;
 Settings CatalogSettings() {
   return {.max_cell_bytes = 0,
           .wal_segment_bytes = kMiB,
+          .disk_reserve_bytes = 0,  // It is what the reserve is for.
           .block_cache_share = 0,
           .flush_bytes = 4 * kMiB,
           .split_policy = "DisabledRegionSplitPolicy"};

@@ -44,7 +44,8 @@ StatusOr<pb::ControlResponse> RemoteServer::CallOnce(std::string_view method, co
   pb::ControlResponse response;
   client::Call call{kRegionControlService, method, request, response};
   const Status status = transport_->Send(name_, call, options_.clock->Now() + limit);
-  if (status.code() == Code::kTimedOut) return Status(Code::kUnavailable, std::string(status.message()));
+  if (status.code() == Code::kTimedOut || status.code() == Code::kOverloaded)
+    return Status(Code::kUnavailable, std::string(status.message()));
   RETURN_IF_ERROR(status);
   return response;
 }

@@ -6,7 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "base/status.h"
+
 namespace kasatka {
+
+// There is always room for a request or a reply of this size.
+inline constexpr size_t kSmallMessageBytes = 32 << 10;
 
 // A client's connection to us. Safe for any number of threads, and no call waits for the network.
 class Connection : public std::enable_shared_from_this<Connection> {
@@ -26,6 +31,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   virtual void AddLoad(int64_t bytes) = 0;
   // For Protocol::Consume only, which should stop if so.
   virtual bool IsOverloaded() = 0;
+
+  // Whether the server can afford to buffer a request or a reply of this size. If not, it soon drops the clients that
+  // are slow with theirs.
+  virtual bool HasRoomFor(size_t bytes) = 0;
 };
 
 // The server's side of one connection's conversation. It is called on the connection's event loop, under a Cork.
@@ -35,6 +44,9 @@ class Protocol {
 
   // Returns how many bytes it has dealt with. The rest come again, with more or once the load has fallen.
   virtual size_t Consume(std::string_view bytes) = 0;
+
+  // Instead of any Consume, if the server cannot take the connection. It may send the reason.
+  virtual void TurnAway(const Status& /*why*/) {}
 };
 
 // The connection outlives the protocol.

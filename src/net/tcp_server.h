@@ -6,14 +6,14 @@
 
 #include "base/status.h"
 #include "net/connection.h"
+#include "net/occupancy.h"
 
 namespace kasatka {
 
 // Listening ports, and the event loops that serve their connections. It must outlive every Connection.
 class TcpServer {
  public:
-  // The connections share `max_load_bytes` equally; see Connection::AddLoad.
-  TcpServer(size_t loop_count, int64_t max_load_bytes);
+  TcpServer(size_t loop_count, ConnectionLimits limits);
   ~TcpServer();
 
   // Clients that connect wait until Start(), and only from then on is `factory` called.

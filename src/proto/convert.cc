@@ -1,6 +1,7 @@
 #include "proto/convert.h"
 
 #include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <algorithm>
 
@@ -139,6 +140,31 @@ ServerName FromProto(const pb::ServerName& server) {
 
 bool Parse(std::string_view bytes, Message& message) {
   return message.ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+bool UnfoldsWithin(std::string_view bytes, const Message& kind, size_t max_bytes) {
+  constexpr size_t kWorstGrowth = 128;
+  if (bytes.size() <= max_bytes / kWorstGrowth) return true;
+
+  // Ends early once the arena, which holds all but the strings' contents, is too large.
+  class Rationed final : public google::protobuf::io::CopyingInputStream {
+   public:
+    Rationed(std::string_view bytes, size_t max_bytes) : rest_(bytes), max_bytes_(max_bytes) {}
+    bool IsSpent() const { return arena.SpaceAllocated() > max_bytes_; }
+    int Read(void* into, int size) override {
+      const size_t count = IsSpent() ? 0 : rest_.copy(static_cast<char*>(into), size);
+      rest_.remove_prefix(count);
+      return static_cast<int>(count);
+    }
+    google::protobuf::Arena arena;
+
+   private:
+    std::string_view rest_;
+    size_t max_bytes_;
+  } source(bytes, max_bytes);
+  google::protobuf::io::CopyingInputStreamAdaptor stream(&source);
+  std::ignore = kind.New(&source.arena)->ParsePartialFromZeroCopyStream(&stream);
+  return !source.IsSpent();
 }
 
 void AppendDelimited(const Message& message, Buffer& out) {

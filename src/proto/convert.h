@@ -47,6 +47,9 @@ ServerName FromProto(const pb::ServerName& server);
 
 bool Parse(std::string_view bytes, Message& message);
 
+// Whether parsing would take no more than this beyond the bytes' own size. Two bytes can stand for a large object.
+bool UnfoldsWithin(std::string_view bytes, const Message& kind, size_t max_bytes);
+
 // The message after its length as a varint. ByteReader::Delimited reads it back.
 void AppendDelimited(const Message& message, Buffer& out);
 

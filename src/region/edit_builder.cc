@@ -9,6 +9,8 @@
 namespace kasatka {
 namespace {
 
+constexpr size_t kMaxAppendedBytes = 256 * kMiB;  // A small request can name a large cell many times.
+
 bool DeletesLatestVersion(const Cell& cell) {
   return cell.type == CellType::kDelete && cell.timestamp == kLatestTimestamp;
 }
@@ -200,6 +202,10 @@ Status EditBuilder::AddDeltas(const Mutation& mutation, int64_t stamp) {
     }
     if (mutation.ttl_millis) cell.tags = ttl;
     RETURN_IF_ERROR(CheckSize(cell, contents_.table().settings));
+    if (edit_.size() > kMaxAppendedBytes) {
+      return Error(Code::kRequestTooBig, "the appends to '{}' would rewrite over {} bytes at once; split them",
+                   Printable(cell.row), kMaxAppendedBytes);
+    }
     AppendCell(cell, Tags::kKeep, edit_);
     if (mutation.return_results) AppendCell(cell, Tags::kDrop, results_);
   }

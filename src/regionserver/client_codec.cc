@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "rpc/exceptions.h"
 
 namespace kasatka {
@@ -37,6 +38,16 @@ StatusOr<TimeRange> DecodeTimeRange(const pb::TimeRange& proto) {
   return Error(Code::kInvalidArgument, "[{}, {}) is not a time range", range.min, range.max);
 }
 
+Status DecodeFilter(const pb::Filter& filter, Query& query) {
+  constexpr size_t kMaxBytes = 16 * kMiB;
+  if (filter.serialized_filter().size() > kMaxBytes) {
+    return Error(Code::kRequestTooBig, "a filter has {} bytes, and may have {}", filter.serialized_filter().size(),
+                 kMaxBytes);
+  }
+  query.filter = {filter.name(), filter.serialized_filter()};
+  return {};
+}
+
 // What gets and scans have in common.
 template <typename Proto>
 Status DecodeRead(const Proto& proto, Query& query) {
@@ -49,7 +60,7 @@ Status DecodeRead(const Proto& proto, Query& query) {
   for (const pb::ColumnFamilyTimeRange& range : proto.cf_time_range()) {
     ASSIGN_OR_RETURN(query.family_time_ranges[range.column_family()], DecodeTimeRange(range.time_range()));
   }
-  if (proto.has_filter()) query.filter = {proto.filter().name(), proto.filter().serialized_filter()};
+  if (proto.has_filter()) RETURN_IF_ERROR(DecodeFilter(proto.filter(), query));
   query.max_versions = proto.max_versions();
   query.cache_blocks = proto.cache_blocks();
   if (proto.has_load_column_families_on_demand()) query.families_on_demand = proto.load_column_families_on_demand();
@@ -124,6 +135,16 @@ Status DecodedWrite::AddMutation(const pb::MutationProto& proto, uint64_t nonce_
     ASSIGN_OR_RETURN(mutation.cells, TakeCells(cell_block, proto.associated_cell_count()));
     if (mutation.row.empty()) mutation.row = mutation.cells.begin()->row;
   } else {
+    // The message has these once, but each cell will.
+    size_t growth = 0;
+    for (const auto& column : proto.column_value()) {
+      growth += column.qualifier_value_size() * (proto.row().size() + column.family().size());
+    }
+    if (growth > growth_left_) {
+      return Error(Code::kRequestTooBig, "the copies of the row key in a mutation's cells would take {}; split it",
+                   FormatByteSize(growth));
+    }
+    growth_left_ -= growth;
     ASSIGN_OR_RETURN(mutation.cells, EncodeColumnValues(proto, mutation.timestamp, storage_.emplace_back()));
   }
   ASSIGN_OR_RETURN(mutation.time_range, DecodeTimeRange(proto.time_range()));
@@ -150,10 +171,7 @@ Status DecodedWrite::AddCondition(const pb::Condition& proto, Rows rows) {
   query.SelectRow(proto.row());
   query.families_on_demand = false;
   ASSIGN_OR_RETURN(query.time_range, DecodeTimeRange(proto.time_range()));
-  if (proto.has_filter()) {
-    query.filter = {proto.filter().name(), proto.filter().serialized_filter()};
-    return {};
-  }
+  if (proto.has_filter()) return DecodeFilter(proto.filter(), query);
   if (proto.compare_type() == pb::NO_OP) return Error(Code::kInvalidArgument, "a condition cannot compare by NO_OP");
   query.columns.push_back({proto.family(), {proto.qualifier()}});
   ASSIGN_OR_RETURN(std::string value,

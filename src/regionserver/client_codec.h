@@ -18,6 +18,8 @@ StatusOr<Query> DecodeScan(const pb::Scan& scan);
 // One atomic write, gathered from messages. It views them and their cell block.
 class DecodedWrite {
  public:
+  explicit DecodedWrite(const Call& call) : growth_left_(call.max_growth_bytes) {}
+
   // Its cells are the next in `cell_block`, which is moved past them, unless they came as messages.
   Status AddMutation(const pb::MutationProto& proto, uint64_t nonce_group, std::string_view& cell_block);
 
@@ -32,10 +34,15 @@ class DecodedWrite {
   absl::InlinedVector<Buffer, 1> storage_;
   std::vector<Condition> conditions_;
   uint64_t nonce_ = 0;
+  size_t growth_left_;
 };
 
 // Describes the cells of `block` from `start` on. Unless the client takes cell blocks, moves them into the message.
 void EncodeResult(CellEncoding encoding, Buffer& block, size_t start, pb::Result& result);
+// The size of what EncodeResult has left in the block and the message.
+inline size_t BytesOfCells(CellEncoding encoding, size_t block_bytes, const pb::Result& result) {
+  return encoding == CellEncoding::kProtobuf ? result.ByteSizeLong() : block_bytes;
+}
 void EncodeCell(const Cell& cell, pb::Cell& out);
 
 void EncodeException(const Status& status, pb::NameBytesPair& out);

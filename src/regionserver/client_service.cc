@@ -9,18 +9,18 @@
 namespace kasatka {
 namespace {
 
-// Each thread reuses its messages and buffers, so that a small call allocates next to nothing.
-
 Status HandleGet(const RegionFinder& regions, Call& call) {
-  thread_local pb::GetRequest request;
+  const ReusedRequest<pb::GetRequest> reused(call);
+  pb::GetRequest& request = reused.get();
   thread_local pb::GetResponse response;
   thread_local Buffer block;
   RETURN_IF_ERROR(call.Parse(request));
   ASSIGN_OR_RETURN(const auto contents, regions.ForReading(request.region().value(), call.blocking));
   ASSIGN_OR_RETURN(Snapshot snapshot, contents->TakeSnapshot());
   response.Clear();
-  const Status status =
+  Status status =
       RunGet(regions.server, *contents, std::move(snapshot), request.get(), call, block, *response.mutable_result());
+  if (status.ok()) status = call.reply.CheckRoomFor(BytesOfCells(call.encoding, block.size(), response.result()));
   if (status.ok()) call.reply.Send(response, block.view());
   if (call.encoding == CellEncoding::kProtobuf) response = pb::GetResponse();
   block.ClearAndLimit(kMiB);
@@ -34,10 +34,11 @@ const pb::MutateResponse& Processed(bool processed) {
 }
 
 Status HandleMutate(const RegionFinder& regions, Call& call) {
-  thread_local pb::MutateRequest request;
+  const ReusedRequest<pb::MutateRequest> reused(call);
+  pb::MutateRequest& request = reused.get();
   RETURN_IF_ERROR(call.Parse(request));
   ASSIGN_OR_RETURN(const auto hosted, regions.ForWriting(request.region().value()));
-  DecodedWrite write;
+  DecodedWrite write(call);
   std::string_view cells = call.cell_block;
   RETURN_IF_ERROR(write.AddMutation(request.mutation(), request.nonce_group(), cells));
   if (request.has_condition()) RETURN_IF_ERROR(write.AddCondition(request.condition()));
@@ -74,7 +75,7 @@ Status HandleExecService(const RegionFinder& regions, Call& call) {
 
 Service MakeClientService(const RegionFinder& regions) {
   const RegionServer& server = regions.server;
-  const auto leases = std::make_shared<ScannerLeases>(server.runtime(), server.settings().scanner_timeout);
+  const auto leases = std::make_shared<ScannerLeases>(server.runtime(), server.settings(), server.memory_bytes());
   Service service;
   service.Add("Get", Lane::kRead, [=](Call& call) { return HandleGet(regions, call); });
   service.Add("Scan", Lane::kRead, [=](Call& call) { return HandleScan(regions, *leases, call); });

@@ -112,7 +112,7 @@ void Compactor::Run(Job& job) {
       read_limit_.Charge(now, static_cast<double>(bytes), rate, kLongestPause);
       runtime_.clock.Sleep(std::min(read_limit_.Owed(now), kLongestPause));
     }
-    return Status();
+    return disk_.AdmitCompaction();
   };
   const Status status = hosted.region->Compact(*job.claim, pace);
   job.claim.reset();

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/mutex.h"
+#include "regionserver/disk_reserve.h"
 #include "regionserver/hosted_region.h"
 #include "regionserver/request_rate.h"
 #include "regionserver/runtime.h"
@@ -18,8 +19,8 @@ class Compactor {
   // How many its executor needs.
   static size_t Threads(const Settings& settings);
 
-  Compactor(const Runtime& runtime, const Settings& settings, AfterWork after_compaction)
-      : runtime_(runtime), settings_(settings), after_compaction_(std::move(after_compaction)) {}
+  Compactor(const Runtime& runtime, const Settings& settings, const DiskReserve& disk, AfterWork after_compaction)
+      : runtime_(runtime), settings_(settings), disk_(disk), after_compaction_(std::move(after_compaction)) {}
 
   // It shows in the region's load from before this returns until it is done.
   void Queue(HostedRegion& hosted, size_t family, Compaction kind);
@@ -56,6 +57,7 @@ class Compactor {
 
   const Runtime runtime_;
   const Settings& settings_;
+  const DiskReserve& disk_;
   const AfterWork after_compaction_;
   std::atomic<bool> automatic_ = true;
   RequestRate requests_;

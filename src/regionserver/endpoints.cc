@@ -9,17 +9,12 @@ namespace {
 
 constexpr std::string_view kHBasePackage = "hbase.pb.";
 
-Status ParseRequest(const pb::CoprocessorServiceCall& endpoint, Message& request) {
-  if (Parse(endpoint.request(), request)) return {};
-  return Error(Code::kInvalidArgument, "the request to {} is malformed", Printable(endpoint.method_name()));
-}
-
 Status MutateRows(const RegionFinder& regions, std::string_view region, const pb::CoprocessorServiceCall& endpoint,
                   const Call& call, pb::NameBytesPair& out) {
   pb::MutateRowsRequest request;
-  RETURN_IF_ERROR(ParseRequest(endpoint, request));
+  RETURN_IF_ERROR(call.Parse(endpoint.request(), request));
   ASSIGN_OR_RETURN(const auto hosted, regions.ForWriting(region));
-  DecodedWrite decoded;
+  DecodedWrite decoded(call);
   std::string_view no_cells;
   for (const auto& mutation : request.mutation_request()) RETURN_IF_ERROR(decoded.AddMutation(mutation, 0, no_cells));
   for (const auto& condition : request.condition())
@@ -46,7 +41,7 @@ Status RunAggregate(const RegionFinder& regions, std::string_view region, const 
                     const Call& call, pb::NameBytesPair& out) {
   if (call.blocking == Blocking::kForbidden) return WouldBlock();
   pb::AggregateRequest request;
-  RETURN_IF_ERROR(ParseRequest(endpoint, request));
+  RETURN_IF_ERROR(call.Parse(endpoint.request(), request));
   ASSIGN_OR_RETURN(const auto contents, regions.ForReading(region, call.blocking));
   ASSIGN_OR_RETURN(Query query, DecodeScan(request.scan()));
   const Clock& clock = regions.server.runtime().clock;

@@ -103,6 +103,17 @@ void Flusher::AfterNewLogSegment() {
   if (!trim_queued_.exchange(true)) runtime_.flusher.Post([this] { TrimLog(); });
 }
 
+void Flusher::FreeDiskSoon() {
+  runtime_.flusher.Post([this] {
+    if (stopped_ || !log_.Roll().ok()) return;
+    for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions) {
+      if (stopped_ || !Flush(*hosted).ok()) break;
+    }
+    TrimLog();
+    log_.RemoveSpares();
+  });
+}
+
 void Flusher::TrimLog() {
   trim_queued_ = false;
   if (stopped_) return;

@@ -18,6 +18,8 @@ class Flusher {
 
   void AfterWrite(HostedRegion& hosted);
   void AfterNewLogSegment();
+  // Flushes all, so that the whole log can go.
+  void FreeDiskSoon();
 
   // On the calling thread.
   StatusOr<bool> Flush(HostedRegion& hosted, const Region::FlushChoice& choice = {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "regionserver/compactor.h"
+#include "regionserver/disk_reserve.h"
 #include "regionserver/flusher.h"
 #include "regionserver/hosted_region.h"
 #include "regionserver/memory_budget.h"
@@ -25,6 +26,9 @@ class Maintenance {
     splitter_.NoteRow(contents, row);
   }
 
+  // Refuses it if the disk is full, and holds it back if background work is behind.
+  Status BeforeWrite(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking);
+
   void AfterWrite(HostedRegion& hosted, bool deletes) {
     memory_.NoteWrite();
     flusher_.AfterWrite(hosted);
@@ -39,12 +43,12 @@ class Maintenance {
 
   Flusher& flusher() { return flusher_; }
   Compactor& compactor() { return compactor_; }
-  WriteThrottle& throttle() { return throttle_; }
 
  private:
   const AtomicShared<const RegionMap>& regions_;
   MemoryBudget& memory_;
   Flusher flusher_;
+  DiskReserve disk_;
   Compactor compactor_;
   WriteThrottle throttle_;
   Upkeep upkeep_;

@@ -17,6 +17,8 @@ class MultiCall final : public Continuation {
 
   Status Parse(const Call& call) { return call.Parse(request_); }
 
+  size_t reply_bytes() const override { return get_reply_bytes_ + mutation_reply_bytes_; }
+
   Status Run(Call& call) override {
     for (; region_ < request_.regionaction_size(); ++region_, action_ = 0) {
       if (response_.regionactionresult_size() == region_) response_.add_regionactionresult();
@@ -67,28 +69,36 @@ class MultiCall final : public Continuation {
   }
 
   Status RunAction(const Call& call, const pb::Action& action, pb::Result& result) {
-    if (action.has_mutation()) {
-      RETURN_IF_ERROR(writable_.status());
-      DecodedWrite write;
-      std::string_view rest = cells(call);
-      RETURN_IF_ERROR(write.AddMutation(action.mutation(), request_.noncegroup(), rest));
-      RETURN_IF_ERROR(RunWrite(server_, **writable_, write, call.blocking, call.encoding, block_, result).status());
-      wrote_ = true;
-      return {};
+    if (!action.has_mutation() && !action.has_get()) {
+      return Error(Code::kInvalidArgument, "an action of the batch is empty");
     }
-    if (!action.has_get()) return Error(Code::kInvalidArgument, "an action of the batch is empty");
-
-    if (std::cmp_greater(read_bytes_, server_.settings().max_scan_reply_bytes)) {
+    // Apart, since mutations go on when gets have filled the reply, as in HBase.
+    size_t& replied = action.has_mutation() ? mutation_reply_bytes_ : get_reply_bytes_;
+    if (replied > server_.max_reply_bytes() || !call.reply.CheckRoomFor(replied).ok()) {
       return Error(Code::kReplyTooBig,
                    "the reply is past hbase.server.scanner.max.result.size; ask again for the rest");
     }
-    if (call.blocking == Blocking::kForbidden && read_bytes_ > kMaxBytesOnLoop) return WouldBlock();
+    if (call.blocking == Blocking::kForbidden && replied > kMaxBytesOnLoop) return WouldBlock();
+    const size_t before = block_.size();
+    RETURN_IF_ERROR(action.has_mutation() ? Mutate(call, action.mutation(), result) : Get(call, action.get(), result));
+    replied += BytesOfCells(call.encoding, block_.size() - before, result);
+    return {};
+  }
+
+  Status Mutate(const Call& call, const pb::MutationProto& mutation, pb::Result& result) {
+    RETURN_IF_ERROR(writable_.status());
+    DecodedWrite write(call);
+    std::string_view rest = cells(call);
+    RETURN_IF_ERROR(write.AddMutation(mutation, request_.noncegroup(), rest));
+    RETURN_IF_ERROR(RunWrite(server_, **writable_, write, call.blocking, call.encoding, block_, result).status());
+    wrote_ = true;
+    return {};
+  }
+
+  Status Get(const Call& call, const pb::Get& get, pb::Result& result) {
     ASSIGN_OR_RETURN(Snapshot snapshot, contents_->TakeSnapshot());
     if (wrote_ && writable_.ok()) snapshot = (*writable_)->region->writer().LatestSnapshot();
-    const size_t before = block_.size();
-    RETURN_IF_ERROR(RunGet(server_, *contents_, std::move(snapshot), action.get(), call, block_, result));
-    read_bytes_ += block_.size() - before + (call.encoding == CellEncoding::kProtobuf ? result.ByteSizeLong() : 0);
-    return {};
+    return RunGet(server_, *contents_, std::move(snapshot), get, call, block_, result);
   }
 
   Status CallEndpoint(const Call& call, const pb::RegionSpecifier& region, const pb::Action& action,
@@ -100,7 +110,7 @@ class MultiCall final : public Continuation {
 
   Status RunAtomically(const Call& call, const pb::RegionAction& actions, pb::RegionActionResult& results) {
     RETURN_IF_ERROR(writable_.status());
-    DecodedWrite write;
+    DecodedWrite write(call);
     std::string_view rest = cells(call);
     for (const pb::Action& action : actions.action()) {
       if (!action.has_mutation()) return Error(Code::kInvalidArgument, "an atomic batch can hold only mutations");
@@ -144,7 +154,8 @@ class MultiCall final : public Continuation {
   int region_ = 0;
   int action_ = 0;
   size_t cells_used_ = 0;
-  size_t read_bytes_ = 0;
+  size_t get_reply_bytes_ = 0;
+  size_t mutation_reply_bytes_ = 0;
   bool wrote_ = false;
   std::shared_ptr<RegionContents> contents_;
   StatusOr<std::shared_ptr<HostedRegion>> writable_ = nullptr;

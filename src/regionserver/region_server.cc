@@ -72,7 +72,7 @@ StatusOr<std::shared_ptr<HostedRegion>> RegionServer::Find(std::string_view regi
 }
 
 Status RegionServer::Write(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking, WriteResult& result) {
-  RETURN_IF_ERROR(maintenance_.throttle().Admit(hosted, write, blocking));
+  RETURN_IF_ERROR(maintenance_.BeforeWrite(hosted, write, blocking));
   RETURN_IF_ERROR(hosted.region->writer().Write(write, blocking, result));
   maintenance_.AfterWrite(hosted, std::ranges::count(write.mutations, MutationType::kDelete, &Mutation::type) > 0);
   if (!write.mutations.empty()) maintenance_.AfterRequest(hosted.region->contents(), write.mutations.front().row);
@@ -149,7 +149,9 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
 
   if (const Status replayed = Replay(dead_logs, opening); !replayed.ok()) {
     for (size_t i = 0; i < regions.size(); ++i) {
-      if (opening.contains(regions[i].region.encoded_name())) statuses[i] = replayed;
+      if (!opening.contains(regions[i].region.encoded_name())) continue;
+      statuses[i] = replayed;
+      NoteDamage(regions[i].region, replayed);
     }
     return statuses;
   }
@@ -165,12 +167,18 @@ Status RegionServer::Replay(std::span<const ServerName> dead_logs, const RegionM
     const std::string log = FencedLogPath(options_.log_parent, server);
     if (runtime_.fs.List(log).status().code() == Code::kFileNotFound) {
       LogWarning("{} has been taken away, so its regions open without the writes that only it had", log);
+      continue;
     }
-    RETURN_IF_ERROR(ReplayLog(runtime_.fs, log, [&](std::string_view record) -> Status {
+    const Status status = ReplayLog(runtime_.fs, log, [&](std::string_view record) -> Status {
       ASSIGN_OR_RETURN(const Edit edit, Edit::Decode(record));
       HostedRegion* hosted = Lookup(opening, edit.region);
       return hosted == nullptr ? Status() : hosted->region->writer().Replay(edit);
-    }));
+    });
+    if (status.code() == Code::kCorruption && options_.log_parent == kRegionLogs) {
+      return Error(Code::kCorruption, "{}. Put back a good copy, or give up its writes by moving {} away",
+                   status.message(), log);
+    }
+    RETURN_IF_ERROR(status);
   }
   return {};
 }
@@ -202,8 +210,10 @@ Status RegionServer::CloseRegions(std::span<const RegionInfo> regions) {
 
 void RegionServer::NoteDamage(const RegionInfo& region, const Status& opened) {
   const MutexLock lock(damage_mu_);
-  if (opened.code() == Code::kCorruption) {
+  if (opened.code() == Code::kCorruption || opened.code() == Code::kUnsupported) {
     damage_[region.encoded_name()] = opened;
+  } else if (opened.code() == Code::kFileNotFound) {
+    damage_[region.encoded_name()] = Status(Code::kCorruption, std::string(opened.message()));
   } else {
     damage_.erase(region.encoded_name());
   }

@@ -63,6 +63,11 @@ class RegionServer final : public RegionControl {
 
   const Runtime& runtime() const { return runtime_; }
   const Settings& settings() const { return options_.settings; }
+  int64_t memory_bytes() const { return options_.memory_bytes; }
+  // Where a scan or a batch stops adding to its reply. Every worker may be building one.
+  size_t max_reply_bytes() const {
+    return std::min(settings().max_scan_reply_bytes, std::max(memory_bytes() / 100, 2 * kMiB));
+  }
   Staging& staging() { return staging_; }
   const BlockCache& cache() const { return cache_; }
   Maintenance& maintenance() { return maintenance_; }

@@ -55,10 +55,14 @@ class ScanCall final : public Continuation {
     }
   }
 
+  size_t reply_bytes() const override { return batch_.cells.size(); }
+
   Status Run(Call& call) override {
+    if (!call.reply.CheckRoomFor(limits_.max_weight).ok()) limits_.max_weight = kSmallMessageBytes / 2;
     // With no rows asked for, opening still checks the query.
     Status status = limits_.max_results > 0 || opens_ ? open_->scanner.Fill(limits_, call.blocking, batch_) : Status();
     if (status.code() == Code::kWouldBlock) return status;
+    if (status.ok()) status = call.reply.CheckRoomFor(batch_.cells.size());  // Else the client opens it again.
     if (!status.ok()) {
       leases_->Forget(open_->id);
       return status;
@@ -73,13 +77,13 @@ class ScanCall final : public Continuation {
     if (closes_ || !response.more_results() || !response.more_results_in_region()) {
       leases_->Finish(*open_);
     } else {
-      leases_->GiveBack(std::move(open_));
+      status = leases_->GiveBack(std::move(open_));
     }
-    call.reply.Send(response, call.encoding == CellEncoding::kProtobuf ? "" : batch_.cells.view());
+    if (status.ok()) call.reply.Send(response, call.encoding == CellEncoding::kProtobuf ? "" : batch_.cells.view());
     if (call.encoding == CellEncoding::kProtobuf) response = pb::ScanResponse();
     batch_.cells.ClearAndLimit(kMaxKeptBufferBytes);
-    spare_cells = std::move(batch_.cells);
-    return {};
+    if (call.blocking == Blocking::kForbidden) spare_cells = std::move(batch_.cells);  // Workers are too many.
+    return status;
   }
 
  private:
@@ -116,15 +120,17 @@ class ScanCall final : public Continuation {
 };
 
 StatusOr<std::unique_ptr<OpenScanner>> Open(const RegionFinder& regions, ScannerLeases& leases,
-                                            const pb::ScanRequest& request, Blocking blocking) {
+                                            const pb::ScanRequest& request, const Call& call) {
   if (!request.has_scan()) return Error(Code::kInvalidArgument, "Missing required input: scannerId or scan");
-  ASSIGN_OR_RETURN(std::shared_ptr<RegionContents> contents, regions.ForReading(request.region().value(), blocking));
+  ASSIGN_OR_RETURN(std::shared_ptr<RegionContents> contents,
+                   regions.ForReading(request.region().value(), call.blocking));
   ASSIGN_OR_RETURN(Query query, DecodeScan(request.scan()));
   ASSIGN_OR_RETURN(Snapshot snapshot, contents->TakeSnapshot());
   auto open = std::make_unique<OpenScanner>(std::move(contents), regions.server.runtime().clock, std::move(snapshot),
                                             std::move(query));
   open->id = leases.NewId();
-  open->max_weight = regions.server.settings().max_scan_reply_bytes;
+  open->request_bytes = call.request.size();
+  open->max_weight = regions.server.max_reply_bytes();
   if (request.scan().max_result_size() > 0)
     open->max_weight = std::min(open->max_weight, request.scan().max_result_size());
   open->wants_cursor = request.scan().need_cursor_result();
@@ -134,12 +140,13 @@ StatusOr<std::unique_ptr<OpenScanner>> Open(const RegionFinder& regions, Scanner
 }  // namespace
 
 Status HandleScan(const RegionFinder& regions, ScannerLeases& leases, Call& call) {
-  thread_local pb::ScanRequest request;
+  const ReusedRequest<pb::ScanRequest> reused(call);
+  pb::ScanRequest& request = reused.get();
   RETURN_IF_ERROR(call.Parse(request));
   std::optional<uint64_t> number;
   if (request.has_next_call_seq()) number = request.next_call_seq();
-  auto open = request.has_scanner_id() ? leases.Take(request.scanner_id(), number)
-                                       : Open(regions, leases, request, call.blocking);
+  auto open =
+      request.has_scanner_id() ? leases.Take(request.scanner_id(), number) : Open(regions, leases, request, call);
   const bool closes_unknown = open.status().code() == Code::kUnknownScanner && request.close_scanner();
   if (!closes_unknown) RETURN_IF_ERROR(open.status());
   if (number && open.ok() && *open) ++(*open)->next_call;
@@ -147,7 +154,7 @@ Status HandleScan(const RegionFinder& regions, ScannerLeases& leases, Call& call
   if (closes_unknown || !*open || request.renew()) {
     pb::ScanResponse response;
     response.set_scanner_id(request.scanner_id());
-    if (open.ok() && *open) leases.GiveBack(*std::move(open));
+    if (open.ok() && *open) RETURN_IF_ERROR(leases.GiveBack(*std::move(open)));
     call.reply.Send(response);
     return {};
   }

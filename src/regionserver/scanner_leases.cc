@@ -1,9 +1,15 @@
 #include "regionserver/scanner_leases.h"
 
+#include <algorithm>
 #include <vector>
+
+#include "net/occupancy.h"
 
 namespace kasatka {
 namespace {
+
+constexpr int64_t kMinScanners = 256;
+constexpr int64_t kRequestBytesPerPlace = 128 * kKiB;
 
 Status OutOfOrder(uint64_t expected, uint64_t got) {
   return Error(Code::kOutOfOrderScanner, "Expected nextCallSeq: {} But the nextCallSeq got from client: {}", expected,
@@ -13,8 +19,11 @@ Status OutOfOrder(uint64_t expected, uint64_t got) {
 }  // namespace
 
 // Ids start at random, so that those of an earlier run mean nothing here.
-ScannerLeases::ScannerLeases(const Runtime& runtime, Milliseconds timeout)
-    : runtime_(runtime), timeout_(timeout), next_id_((runtime.random.Next() >> 2) + 1) {}
+ScannerLeases::ScannerLeases(const Runtime& runtime, const Settings& settings, int64_t memory_bytes)
+    : runtime_(runtime),
+      timeout_(settings.scanner_timeout),
+      max_places_(settings.max_scanners > 0 ? settings.max_scanners : std::max(memory_bytes / kMiB, kMinScanners)),
+      next_id_((runtime.random.Next() >> 2) + 1) {}
 
 StatusOr<std::unique_ptr<OpenScanner>> ScannerLeases::Take(uint64_t id, std::optional<uint64_t> call) {
   const MutexLock lock(mu_);
@@ -31,28 +40,54 @@ StatusOr<std::unique_ptr<OpenScanner>> ScannerLeases::Take(uint64_t id, std::opt
   }
   return Error(Code::kUnknownScanner,
                "Unknown scanner '{}': the server has restarted, or it was not called for "
-               "hbase.client.scanner.timeout.period, {} ms",
+               "hbase.client.scanner.timeout.period, {} ms, or it made way for another at kasatka.max.scanners",
                id, timeout_.count());
 }
 
-void ScannerLeases::GiveBack(std::unique_ptr<OpenScanner> scanner) {
+Status ScannerLeases::GiveBack(std::unique_ptr<OpenScanner> scanner) {
   scanner->scanner.PinHistory();
-  const Instant expires = runtime_.clock.Now() + timeout_;
+  const int64_t places =
+      std::min(1 + (static_cast<int64_t>(scanner->request_bytes) / kRequestBytesPerPlace), max_places_);
+  const Instant now = runtime_.clock.Now();
   const MutexLock lock(mu_);
+  if (!leases_.contains(scanner->id)) {
+    RETURN_IF_ERROR(MakeRoom(places, now));
+    places_ += places;
+  }
   Lease& lease = leases_[scanner->id];
-  lease = {std::move(scanner), expires};
+  lease = {std::move(scanner), now, places};
   ExpireLater();
+  return {};
+}
+
+Status ScannerLeases::MakeRoom(int64_t places, Instant now) {
+  const auto idle_since = [now](const auto& entry) { return entry.second.scanner ? entry.second.idle_since : now; };
+  while (places_ + places > max_places_) {
+    const auto idlest = std::ranges::min_element(leases_, {}, idle_since);
+    if (now - idle_since(*idlest) < Occupancy::kPatience) {
+      return Error(Code::kOverloaded, "the server has {} scanners in use, the most that kasatka.max.scanners allows",
+                   leases_.size());
+    }
+    Erase(idlest);
+  }
+  return {};
+}
+
+void ScannerLeases::Erase(Leases::iterator lease) {
+  if (lease == leases_.end()) return;
+  places_ -= lease->second.places;
+  leases_.erase(lease);
 }
 
 void ScannerLeases::Finish(const OpenScanner& scanner) {
   const MutexLock lock(mu_);
-  leases_.erase(scanner.id);
+  Erase(leases_.find(scanner.id));
   finished_[scanner.id % finished_.size()] = {scanner.id, scanner.next_call};
 }
 
 void ScannerLeases::Forget(uint64_t id) {
   const MutexLock lock(mu_);
-  leases_.erase(id);
+  Erase(leases_.find(id));
 }
 
 void ScannerLeases::ExpireLater() {
@@ -65,9 +100,9 @@ void ScannerLeases::Expire() {
   const MutexLock lock(mu_);
   for (auto at = leases_.begin(); at != leases_.end();) {
     const auto lease = at++;
-    if (!lease->second.scanner || lease->second.expires > now) continue;
+    if (!lease->second.scanner || now - lease->second.idle_since < timeout_) continue;
     expired.push_back(std::move(lease->second.scanner));
-    leases_.erase(lease);
+    Erase(lease);
   }
   timer_set_ = false;
   if (!leases_.empty()) ExpireLater();

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "base/mutex.h"
+#include "base/settings.h"
 #include "region/scanner.h"
 #include "regionserver/runtime.h"
 
@@ -21,6 +22,7 @@ struct OpenScanner {
   uint64_t id = 0;
   uint64_t next_call = 0;
   size_t max_weight = 0;
+  size_t request_bytes = 0;  // Of the one that opened it, whose filter and columns it holds.
   bool wants_cursor = false;
 };
 
@@ -28,13 +30,14 @@ struct OpenScanner {
 // Safe for any number of threads.
 class ScannerLeases {
  public:
-  ScannerLeases(const Runtime& runtime, Milliseconds timeout);
+  ScannerLeases(const Runtime& runtime, const Settings& settings, int64_t memory_bytes);
 
   uint64_t NewId() { return next_id_++; }
 
   // Null if the scanner has finished. `call` is its number in the client's sequence, if the client counts.
   StatusOr<std::unique_ptr<OpenScanner>> Take(uint64_t id, std::optional<uint64_t> call);
-  void GiveBack(std::unique_ptr<OpenScanner> scanner);
+  // At the limit a new one takes the place of those idle longest, whose clients open them again, or else fails.
+  Status GiveBack(std::unique_ptr<OpenScanner> scanner);
   // It reached its end or was closed. For a while, a client that asks for more gets nothing rather than an error.
   void Finish(const OpenScanner& scanner);
   void Forget(uint64_t id);
@@ -42,23 +45,29 @@ class ScannerLeases {
  private:
   struct Lease {
     std::unique_ptr<OpenScanner> scanner;  // Null while a call has it.
-    Instant expires;
+    Instant idle_since;
+    int64_t places = 0;  // How many scanners it counts as.
   };
+  using Leases = absl::flat_hash_map<uint64_t, Lease>;
 
   struct Finished {
     uint64_t id = 0;
     uint64_t next_call = 0;
   };
 
+  Status MakeRoom(int64_t places, Instant now) REQUIRES(mu_);
+  void Erase(Leases::iterator lease) REQUIRES(mu_);
   void ExpireLater() REQUIRES(mu_);
   void Expire();
 
   const Runtime runtime_;
   const Milliseconds timeout_;
+  const int64_t max_places_;
   std::atomic<uint64_t> next_id_;
 
   Mutex mu_;
-  absl::flat_hash_map<uint64_t, Lease> leases_ GUARDED_BY(mu_);
+  Leases leases_ GUARDED_BY(mu_);
+  int64_t places_ GUARDED_BY(mu_) = 0;
   std::array<Finished, 4096> finished_ GUARDED_BY(mu_);
   bool timer_set_ GUARDED_BY(mu_) = false;
 };

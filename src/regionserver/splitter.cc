@@ -21,7 +21,10 @@ bool Splitter::MaySplit(const HostedRegion& hosted) const {
 
 void Splitter::CheckSize(HostedRegion& hosted) {
   const TableOptions& table = hosted.region->table();
-  const uint64_t bytes = hosted.Load().file_bytes;
+  uint64_t bytes = 0;
+  for (const Shared<const RegionView> view = hosted.region->contents().View(); const StoreView& store : view->stores) {
+    bytes += store.FileBytes();
+  }
   if (bytes <= table.split_rules.MaxBytes(1) || !MaySplit(hosted)) return;
   const size_t regions = std::ranges::count(*regions_.Load(), table.name, [](const auto& entry) -> const TableName& {
     return entry.second->region->table().name;

@@ -35,7 +35,7 @@ double WriteThrottle::RegionPressure(HostedRegion& hosted) {
                   std::min(Between(backlog, kBacklogSlowsAt, kBacklogSlowestAt), kMaxPressure));
 }
 
-Status WriteThrottle::Admit(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking) {
+Status WriteThrottle::Admit(HostedRegion& hosted, size_t bytes, Blocking blocking) {
   if (std::max(ServerPressure(), RegionPressure(hosted)) <= 0) [[likely]] {
     return {};
   }
@@ -46,8 +46,6 @@ Status WriteThrottle::Admit(HostedRegion& hosted, const AtomicWrite& write, Bloc
       return Error(Code::kRegionTooBusy, "memory is full of writes: {}", flushed.message());
     }
   }
-  size_t bytes = 0;
-  for (const Mutation& mutation : write.mutations) bytes += mutation.row.size() + mutation.cells.bytes().size();
   const double server = ServerPressure();
   const double region = RegionPressure(hosted);
   return Slow(server > region ? server_limit_ : hosted.write_limit, std::max(server, region), bytes, blocking);

@@ -15,7 +15,7 @@ class WriteThrottle {
       : clock_(clock), memory_(memory), flusher_(flusher) {}
 
   // Before a write. Fails only if memory is full and flushes fail.
-  Status Admit(HostedRegion& hosted, const AtomicWrite& write, Blocking blocking);
+  Status Admit(HostedRegion& hosted, size_t bytes, Blocking blocking);
 
  private:
   // Each is 0 where slowing begins, and 1 where writers must wait.

@@ -1,6 +1,7 @@
 #include "rpc/call.h"
 
 #include "base/settings.h"
+#include "base/text.h"
 #include "proto/rpc.pb.h"
 #include "rpc/exceptions.h"
 #include "rpc/framing.h"
@@ -24,6 +25,11 @@ Reply::Reply(Connection& connection, uint32_t call_id, uint32_t load, const Gate
 
 Reply::~Reply() {
   if (connection_) connection_->AddLoad(-int64_t{load_});
+}
+
+void Reply::AddLoad(uint32_t bytes) {
+  load_ += bytes;
+  connection_->AddLoad(bytes);
 }
 
 void Reply::Send(const Message& body, std::string_view cell_block) const {
@@ -50,9 +56,23 @@ void Reply::SendError(const Status& status) const {
   SendFrame(*connection_, header, nullptr, {});
 }
 
-Status Call::Parse(Message& message) const {
-  if (kasatka::Parse(request, message)) return {};
+Status Reply::CheckRoomFor(size_t bytes) const {
+  return connection_->HasRoomFor(bytes) ? Status() : NoRoomFor("reply", bytes);
+}
+
+Status Call::Parse(std::string_view bytes, Message& message) const {
+  if (!UnfoldsWithin(bytes, message, max_growth_bytes)) {
+    return Error(Code::kRequestTooBig, "the request has so many parts that it would take over {} of memory; split it",
+                 FormatByteSize(max_growth_bytes));
+  }
+  if (kasatka::Parse(bytes, message)) return {};
   return Error(Code::kInvalidArgument, "the request is not a well-formed {}", message.GetTypeName());
+}
+
+Status NoRoomFor(std::string_view what, size_t bytes) {
+  return Error(Code::kOverloaded,
+               "there is no room for a {} of {}: calls have all of hbase.ipc.server.max.callqueue.size", what,
+               FormatByteSize(bytes));
 }
 
 }  // namespace kasatka

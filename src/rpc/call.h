@@ -26,6 +26,10 @@ class Reply {
   Reply& operator=(Reply&&) = delete;
   ~Reply();
 
+  void AddLoad(uint32_t bytes);
+  // As Connection::HasRoomFor. A read asks before it sends much.
+  Status CheckRoomFor(size_t bytes) const;
+
   void Send(const Message& body, std::string_view cell_block = {}) const;
   void Fail(const Status& status) const;
 
@@ -49,10 +53,14 @@ class Continuation {
  public:
   virtual ~Continuation() = default;
   virtual Status Run(Call& call) = 0;
+  // Of the part of the reply that it has so far.
+  virtual size_t reply_bytes() const = 0;
 };
 
 struct Call {
-  Status Parse(Message& message) const;
+  Status Parse(Message& message) const { return Parse(request, message); }
+  // For one that is nested in the request as bytes.
+  Status Parse(std::string_view bytes, Message& message) const;
   Tags tags() const { return encoding == CellEncoding::kBlockWithTags ? Tags::kKeep : Tags::kDrop; }
 
   Reply reply;
@@ -60,11 +68,35 @@ struct Call {
   std::string_view request;
   std::string_view cell_block;
   CellEncoding encoding = CellEncoding::kProtobuf;
-  Milliseconds timeout{0};  // The client's, unless zero.
+  Milliseconds timeout{0};             // The client's, unless zero.
+  size_t max_growth_bytes = SIZE_MAX;  // How much more than its own size the request may take, once decoded.
   Blocking blocking = Blocking::kForbidden;
 
   // If the handler sets this, the worker runs it instead of the handler.
   std::unique_ptr<Continuation> rest;
 };
+
+// The calling thread's own message, so that a small call allocates next to nothing. A large call's memory is not kept.
+template <typename Request>
+class ReusedRequest {
+ public:
+  explicit ReusedRequest(const Call& call) : is_large_(call.request.size() > kSmallMessageBytes) {}
+  ReusedRequest(const ReusedRequest&) = delete;
+  ReusedRequest& operator=(const ReusedRequest&) = delete;
+  ~ReusedRequest() {
+    if (is_large_) get() = Request();
+  }
+
+  Request& get() const {
+    thread_local Request request;
+    return request;
+  }
+
+ private:
+  const bool is_large_;
+};
+
+// Why a call is refused while the server's memory for calls is taken.
+Status NoRoomFor(std::string_view what, size_t bytes);
 
 }  // namespace kasatka

@@ -29,6 +29,8 @@ constexpr auto kMappings = std::to_array<Mapping>({
     {Code::kUnknownMethod, {"org.apache.hadoop.hbase.DoNotRetryIOException"}},
     {Code::kUnknownProtocol, {"org.apache.hadoop.hbase.exceptions.UnknownProtocolException"}},
     {Code::kRequestTooBig, {"org.apache.hadoop.hbase.exceptions.RequestTooBigException"}},
+    {Code::kOverloaded, {"org.apache.hadoop.hbase.CallQueueTooBigException", kRetry}},
+    {Code::kOverloaded, {"org.apache.hadoop.hbase.CallDroppedException", kRetry}},
     {Code::kNotServingRegion, {"org.apache.hadoop.hbase.NotServingRegionException", kRetry}},
     {Code::kNotServingRegion, {"org.apache.hadoop.hbase.exceptions.RegionMovedException", kRetry}},
     {Code::kNotServingRegion, {"org.apache.hadoop.hbase.exceptions.RegionOpeningException", kRetry}},

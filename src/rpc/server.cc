@@ -20,7 +20,6 @@ constexpr uint32_t kNoCall = UINT32_MAX;  // The call id of an answer to the con
 constexpr uint32_t kPingLength = UINT32_MAX;
 constexpr size_t kLengthBytes = 4;
 constexpr size_t kMaxHeaderBytes = 64 * kKiB;
-constexpr uint32_t kLoadOfCall = 4 * kKiB;
 
 // Past these, calls go to workers, so that one busy connection can use more than one core.
 constexpr auto kMaxTimeOnLoop = std::chrono::microseconds(2000);
@@ -45,6 +44,8 @@ class Conversation final : public Protocol {
     }
     return size - bytes.size();
   }
+
+  void TurnAway(const Status& why) override { Reply(connection_, kNoCall, 0).Fail(why); }
 
  private:
   enum class State : uint8_t { kPreamble, kSaslToken, kConnectionHeader, kCalls, kClosed };
@@ -71,8 +72,15 @@ class Conversation final : public Protocol {
       return Error(Code::kBadConnection, "the connection header has {} bytes, and may have {}", length,
                    kMaxHeaderBytes);
     }
-    if (state_ == State::kCalls && length > server_.max_request_bytes) return RefuseOversized(frame, length);
-    if (frame.size() < length) return 0;
+    if (state_ == State::kCalls && length > server_.max_request_bytes) {
+      return Refuse(frame, length,
+                    Error(Code::kRequestTooBig, "the request has {} bytes, but hbase.ipc.max.request.size is {}",
+                          length, server_.max_request_bytes));
+    }
+    if (frame.size() < length) {
+      if (state_ != State::kCalls || connection_.HasRoomFor(length)) return 0;
+      return Refuse(frame, length, NoRoomFor("request", length));
+    }
 
     if (state_ == State::kCalls) {
       RETURN_IF_ERROR(TakeCall(frame));
@@ -136,9 +144,7 @@ class Conversation final : public Protocol {
   }
 
   // Answers as soon as the header is here, and drops the rest as it comes.
-  StatusOr<size_t> RefuseOversized(std::string_view start, size_t length) {
-    const Status refusal = Error(Code::kRequestTooBig, "the request has {} bytes, but hbase.ipc.max.request.size is {}",
-                                 length, server_.max_request_bytes);
+  StatusOr<size_t> Refuse(std::string_view start, size_t length, const Status& refusal) {
     ByteReader in(start);
     const std::string_view header = in.Delimited();
     if (!in.ok() && start.size() < std::min(length, kMaxHeaderBytes)) return 0;
@@ -154,11 +160,12 @@ class Conversation final : public Protocol {
       return Error(Code::kBadConnection, "the header of a request is malformed");
     }
     const Gate* gate = service_->second.gate();
-    Call call{.reply = Reply(connection_, header_.call_id(), static_cast<uint32_t>(kLoadOfCall + frame.size()), gate),
+    Call call{.reply = Reply(connection_, header_.call_id(), LoadOfCall(frame.size()), gate),
               .request = header_.request_param() ? in.Delimited() : "",
               .cell_block = in.Bytes(header_.cell_block_meta().length()),
               .encoding = encoding_,
-              .timeout = Milliseconds(header_.timeout())};
+              .timeout = Milliseconds(header_.timeout()),
+              .max_growth_bytes = server_.max_growth_bytes};
     const Method* method = service_->second.Find(header_.method_name());
     if (!in.ok()) {
       call.reply.Fail(
@@ -169,32 +176,25 @@ class Conversation final : public Protocol {
     } else if (const Status open = gate != nullptr ? (*gate)() : Status(); !open.ok()) {
       call.reply.Fail(open);
     } else {
-      const bool on_loop = method->lane != Lane::kAdmin && frame.size() <= kMaxBytesOnLoop && !IsBusy();
-      const Status status = on_loop ? method->handler(call) : WouldBlock();
-      if (status.code() == Code::kWouldBlock) {
-        MoveToWorker(*method, std::move(call));
-      } else if (!status.ok()) {
-        call.reply.Fail(status);
-      }
+      Begin(*method, std::move(call), frame.size());
     }
     return {};
   }
 
-  bool IsBusy() const { return server_.clock.Now() > spill_at_; }
-
-  void MoveToWorker(const Method& method, Call call) const {
-    Buffer bytes;
-    bytes.Reserve(call.request.size() + call.cell_block.size());
-    bytes.Append(call.request);
-    bytes.Append(call.cell_block);
-    call.cell_block = bytes.view().substr(call.request.size());
-    call.request = bytes.view().substr(0, call.request.size());
-    call.blocking = Blocking::kAllowed;
-    server_.workers[static_cast<size_t>(method.lane)]->Post(
-        [&method, call = std::move(call), bytes = std::move(bytes)]() mutable {
-          const Status status = call.rest ? call.rest->Run(call) : method.handler(call);
-          if (!status.ok()) call.reply.Fail(status);
-        });
+  void Begin(const Method& method, Call call, size_t bytes) const {
+    CallQueue& queue = *server_.queues[static_cast<size_t>(method.lane)];
+    Status status = queue.CheckRoomFor(bytes);
+    if (status.ok()) {
+      // One that began here would bring part of its reply to a queue that is full.
+      const bool on_loop = method.lane != Lane::kAdmin && bytes <= kMaxBytesOnLoop && !queue.IsFull() &&
+                           server_.clock.Now() <= spill_at_;
+      status = on_loop ? method.handler(call) : WouldBlock();
+    }
+    if (status.code() == Code::kWouldBlock) {
+      queue.Post(method, std::move(call));
+    } else if (!status.ok()) {
+      call.reply.Fail(status);
+    }
   }
 
   const RpcServer& server_;

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "base/executor.h"
 #include "model/cluster_view.h"
 #include "net/connection.h"
+#include "rpc/call_queue.h"
 #include "rpc/service.h"
 
 namespace kasatka {
@@ -17,8 +17,9 @@ struct RpcServer {
   std::unique_ptr<Protocol> NewConversation(Connection& connection) const;
 
   const Clock& clock;
-  std::array<Executor*, 3> workers;  // By Lane.
+  std::array<CallQueue*, 3> queues;  // By Lane.
   size_t max_request_bytes = 0;
+  size_t max_growth_bytes = SIZE_MAX;  // See Call.
   ClusterViewSource cluster;
   std::map<std::string, Service, std::less<>> services;
 };

@@ -8,6 +8,7 @@ namespace kasatka {
 namespace {
 
 constexpr Milliseconds kRetryDelay{200};
+constexpr Milliseconds kQuietTime{100};
 constexpr size_t kMaxKeptBufferBytes = 8 * kMiB;
 
 }  // namespace
@@ -89,12 +90,29 @@ bool Log::WriteOneGroup() {
   if (status.ok()) {
     finished_ += count;
     state_ = State::kIdle;
+    if (!vouching_ && segments_.HasUnvouchedRecords()) VouchOnceQuiet();
   } else {
     state_ = State::kScheduled;
     writer_.PostAfter(kRetryDelay, [this] { WriteWhileThereIsWork(); });
   }
   progress_.NotifyAll();
   return status.ok();
+}
+
+// An empty frame says how much is durable, as the next write would have.
+void Log::VouchOnceQuiet() {
+  vouching_ = true;
+  writer_.PostAfter(kQuietTime, [this, appended = appended_] {
+    const MutexLock lock(mu_);
+    vouching_ = false;
+    if (state_ != State::kIdle || !open_.empty() || !segments_.HasUnvouchedRecords()) return;
+    if (appended_ != appended) return VouchOnceQuiet();
+    open_.frame.Extend(kFrameHeaderLength);
+    open_.callbacks.emplace_back([](const Status& /*status*/) {});
+    ++appended_;
+    while (!open_.empty() && WriteOneGroup()) {
+    }
+  });
 }
 
 Status Log::WriteToDisk(Group& group) {

@@ -46,6 +46,8 @@ class Log {
   // No record appended from now on goes to an earlier segment.
   uint64_t CurrentSegment() const { return segments_.newest(); }
   Status RetireSegmentsBefore(uint64_t number) { return segments_.RetireBefore(number); }
+  // Gives up the files that are kept for reuse.
+  void RemoveSpares() { segments_.RemoveSpares(); }
 
  private:
   struct Group {
@@ -63,6 +65,7 @@ class Log {
   void WriteWhileThereIsWork();
   bool WriteOneGroup() REQUIRES(mu_);
   Status WriteToDisk(Group& group);
+  void VouchOnceQuiet() REQUIRES(mu_);
 
   Executor& writer_;
   const std::function<void()> on_new_segment_;
@@ -77,6 +80,7 @@ class Log {
   State state_ GUARDED_BY(mu_) = State::kIdle;
   uint64_t appended_ GUARDED_BY(mu_) = 0;
   uint64_t finished_ GUARDED_BY(mu_) = 0;
+  bool vouching_ GUARDED_BY(mu_) = false;
   Status failure_ GUARDED_BY(mu_);
   std::atomic<bool> failing_ = false;
 };

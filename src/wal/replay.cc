@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/byte_reader.h"
+#include "base/logging.h"
 #include "base/settings.h"
 #include "fs/files.h"
 #include "wal/segment.h"
@@ -56,6 +57,16 @@ Status CheckReached(const Progress& progress, uint64_t synced_length) {
                progress.end, synced_length);
 }
 
+Status CheckTail(const SegmentHeader& header, std::string_view tail, const Progress& progress) {
+  const uint64_t synced_length = SyncedLengthAfter(header, tail, progress.end);
+  RETURN_IF_ERROR(CheckReached(progress, synced_length));
+  if (synced_length > 0 || BeginsFrame(header, tail)) {
+    LogWarning("the log {} is torn at offset {}, in a write not known to have been synced, and is read up to there",
+               progress.file, progress.end);
+  }
+  return {};
+}
+
 Status ApplyFrame(const Frame& frame, const std::function<Status(std::string_view)>& apply) {
   for (ByteReader in(frame.records); !in.empty();) {
     const std::string_view record = in.Bytes(in.BigEndian<uint32_t>());
@@ -75,7 +86,7 @@ Status ApplyFrames(const SegmentHeader& header, Window& window, const std::funct
       window.Drop(kFrameHeaderLength + frame->records.size());
       progress.end += kFrameHeaderLength + frame->records.size();
     } else if (window.reaches_end()) {
-      return CheckReached(progress, SyncedLengthAfter(header, window.bytes(), progress.end));
+      return CheckTail(header, window.bytes(), progress);
     } else {
       RETURN_IF_ERROR(window.Widen());
     }

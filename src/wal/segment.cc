@@ -72,6 +72,10 @@ std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view r
   return frame;
 }
 
+bool BeginsFrame(const SegmentHeader& header, std::string_view rest) {
+  return rest.starts_with(ToBigEndian(Marker(header)));
+}
+
 uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view rest, uint64_t offset) {
   const std::string marker = ToBigEndian(Marker(header));
   uint64_t synced_length = 0;

@@ -40,6 +40,9 @@ void SealFrame(const SegmentHeader& segment, uint64_t offset, uint64_t synced_le
 // The frame with which `rest`, the segment from `offset` on, begins, if a whole and undamaged one is there.
 std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view rest, uint64_t offset);
 
+// Whether `rest` begins as a frame of this segment would, whole or not.
+bool BeginsFrame(const SegmentHeader& header, std::string_view rest);
+
 // The most that any later frame in `rest` says was durable.
 uint64_t SyncedLengthAfter(const SegmentHeader& header, std::string_view rest, uint64_t offset);
 

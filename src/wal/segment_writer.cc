@@ -18,7 +18,9 @@ Status SegmentWriter::Write(std::span<char> frame, bool sync) {
     LeaveSegment();
     return written;
   }
+  vouched_length_ = synced_length_;
   length_ += frame.size();
+  if (frame.size() > kFrameHeaderLength) records_end_ = length_;
   if (sync) synced_length_ = length_;
   return {};
 }
@@ -73,7 +75,8 @@ Status SegmentWriter::MakeNextFile() {
   RETURN_IF_ERROR(file->AppendAndSync(bytes));
   RETURN_IF_ERROR(fs_.Rename(spare, PathOf(header.number)));
   header_ = header;
-  length_ = synced_length_ = bytes.size();
+  length_ = synced_length_ = records_end_ = bytes.size();
+  vouched_length_ = kSegmentHeaderLength;
   next_file_ = std::move(file);
   return {};
 }
@@ -102,6 +105,15 @@ std::string SegmentWriter::TakeSpare() {
   std::string spare = std::move(spares_.back());
   spares_.pop_back();
   return spare;
+}
+
+void SegmentWriter::RemoveSpares() {
+  std::vector<std::string> spares;
+  {
+    const MutexLock lock(spares_mu_);
+    spares.swap(spares_);
+  }
+  for (const std::string& spare : spares) std::ignore = fs_.Remove(spare);  // Else it goes with the directory.
 }
 
 // One at a time and each durably, so that the segments which a power cut leaves have no gap.

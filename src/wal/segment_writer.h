@@ -24,6 +24,11 @@ class SegmentWriter {
   // Whether a Write without a sync would touch only the operating system's cache.
   bool WritesToCache() const { return HasRoom() && fs_.CachesAppends(); }
 
+  // Whether records have been synced that no later frame vouches for. Damage to them would pass for a torn tail.
+  bool HasUnvouchedRecords() const {
+    return file_ != nullptr && std::min(records_end_, synced_length_) > vouched_length_;
+  }
+
   // The next Write or Sync starts a new segment. Any thread may call it.
   void EndSegment() { ended_ = true; }
 
@@ -40,6 +45,7 @@ class SegmentWriter {
   uint64_t newest() const { return newest_.load(std::memory_order_relaxed); }
 
   Status RetireBefore(uint64_t number);
+  void RemoveSpares();
 
  private:
   std::string PathOf(uint64_t number) const { return JoinPath(directory_, SegmentName(number)); }
@@ -61,6 +67,8 @@ class SegmentWriter {
   SegmentHeader header_;
   uint64_t length_ = 0;  // Up to the end of the last frame whose Write succeeded.
   uint64_t synced_length_ = 0;
+  uint64_t records_end_ = 0;
+  uint64_t vouched_length_ = 0;
   std::atomic<uint64_t> newest_ = 0;
   std::atomic<bool> ended_ = false;
 

@@ -5,7 +5,8 @@ import select
 import signal
 import socket
 import subprocess
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 LOOPBACK = "127.0.0.1"
@@ -31,6 +32,13 @@ def free_port_offset() -> int:
     return next(offset for offset in random.sample(PORT_OFFSETS, 100) if all(is_free(port + offset) for port in PORTS))
 
 
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.02)
+
+
 class Server:
     def __init__(self, binary: Path, folder: Path) -> None:
         self.binary = binary
@@ -49,11 +57,22 @@ class Server:
     def log(self) -> str:
         return self._log.read_text(errors="replace")
 
-    def start(self, *options: str | Path) -> None:
+    def shell(self, script: str) -> str:
+        command: list[str | Path] = [self.binary, "shell", "-n", "--port-offset", str(self.port_offset)]
+        result = subprocess.run(command, input=script, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    def peak_memory(self) -> int:
+        assert self._process
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+    def start(self, *options: str | Path, launcher: Sequence[str] = ()) -> None:
         """Returns once the server says that it is ready."""
         with self._log.open("a") as log:
             self._process = subprocess.Popen(
-                self._command(options), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
+                [*launcher, *self._command(options)], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
             )
         stdout = self._process.stdout
         assert stdout

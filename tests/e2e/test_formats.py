@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from server import TIMEOUT_SECONDS, Server
+from server import Server
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*.tar.gz"))
 
@@ -18,15 +18,8 @@ def unpack(fixture: Path, server: Server) -> None:
 def test_every_write_is_there(unstarted: Server, fixture: Path) -> None:
     unpack(fixture, unstarted)
     unstarted.start()
-    shell = subprocess.run(
-        [unstarted.binary, "shell", "-n", "--port-offset", str(unstarted.port_offset)],
-        input="scan 't', VERSIONS => 3\nenable 'disabled'\nscan 'disabled'\n",
-        capture_output=True,
-        text=True,
-        timeout=TIMEOUT_SECONDS,
-        check=True,
-    )
-    assert re.findall("value=(.*)", shell.stdout) == ["in the log", "flushed", "only in the log", "kept"]
+    shown = unstarted.shell("scan 't', VERSIONS => 3\nenable 'disabled'\nscan 'disabled'\n")
+    assert re.findall("value=(.*)", shown) == ["in the log", "flushed", "only in the log", "kept"]
 
 
 def test_the_current_format_has_a_fixture(server: Server) -> None:

@@ -3,40 +3,21 @@
 import socket
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import pytest
+from calls import PREAMBLE, Failure, greeting, receive_reply, request
 from server import MASTER_PORT, Server
-from wire import decode, delimited, encode, frame, is_closed, read_delimited, receive_frame
+from wire import decode, delimited, frame, is_closed, read_delimited, receive_frame
 
 MAX_REQUEST_BYTES = 4096
-PREAMBLE = b"HBas\x00\x50"
 GARBAGE = b"\xff" * 12
 
 
-def greeting(service: bytes = b"MasterService", codec: bytes = b"org.apache.hadoop.hbase.codec.KeyValueCodec") -> bytes:
-    version = encode({1: b"2.6.4", 2: b"", 3: b"", 4: b"", 5: b"", 6: b""})
-    return PREAMBLE + frame(encode({1: encode({1: b"tester"}), 2: service, 3: codec, 5: version}))
-
-
-def request(call_id: int, method: bytes = b"IsMasterRunning", body: bytes = b"", cell_bytes: int = 0) -> bytes:
-    """`cell_bytes` is only what the header claims."""
-    cells = {5: encode({1: cell_bytes})} if cell_bytes else {}
-    return frame(delimited(encode({1: call_id, 3: method, 4: True} | cells)) + delimited(body))
-
-
-@dataclass
-class Failure:
-    call_id: int
-    java_class: str
-    message: str
-
-
 def receive_failure(connection: socket.socket) -> Failure:
-    header = decode(read_delimited(receive_frame(connection)))
-    exception = decode(header[2])
-    assert exception[5], "a client would retry"
-    return Failure(header[1], exception[1].decode().rpartition(".")[2], exception[2].decode())
+    with pytest.raises(Failure) as caught:
+        receive_reply(connection)
+    assert not caught.value.retried
+    return caught.value
 
 
 def expect_running(connection: socket.socket, call_id: int) -> None:

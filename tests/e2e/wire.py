@@ -46,12 +46,12 @@ def frame(content: bytes) -> bytes:
 
 
 def receive(connection: socket.socket, count: int) -> bytes:
-    received = b""
+    received = bytearray()
     while len(received) < count:
         part = connection.recv(count - len(received))
         assert part, "the server closed the connection"
         received += part
-    return received
+    return bytes(received)
 
 
 def receive_frame(connection: socket.socket) -> io.BytesIO:

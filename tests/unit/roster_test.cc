@@ -49,11 +49,12 @@ class RosterTest : public testing::Test, protected TestCluster {
   }
 
   FakeClock servers_clock_;
-  TcpServer network_{1, kMiB};
+  TcpServer network_{1, {.load_bytes = kMiB}};
   std::unique_ptr<RegionServer> server_;
   ManualExecutor background_;
   ThreadPool workers_{"test", 1};
-  RpcServer rpc_{.clock = SystemClock(), .workers = {&workers_, &workers_, &workers_}, .max_request_bytes = kMiB};
+  CallQueue queue_{workers_, SystemClock(), kMiB};
+  RpcServer rpc_{.clock = SystemClock(), .queues = {&queue_, &queue_, &queue_}, .max_request_bytes = kMiB};
 };
 
 TEST_F(RosterTest, AdmitsAServerOnlyWithTheMastersRootDirectoryAndNearlyItsTime) {

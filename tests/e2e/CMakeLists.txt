@@ -1,0 +1,1 @@
+add_library(shifted_clock MODULE shifted_clock.cc)
