@@ -22,8 +22,8 @@ cluster: build ## Run ZooKeeper, HDFS, two masters and three region servers on t
 	@$(INSTALL) peer
 	@exec scripts/cluster "$(CLUSTER_DATA)" --port-offset "$(PORT_OFFSET)"
 
-test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBase's own, a cluster's, and a comparison with HBase
-	@$(INSTALL) build unit e2e peer
+test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBase's own, a cluster's, a little chaos, and a comparison with HBase
+	@$(INSTALL) build unit e2e peer chaos
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD)
 	$(BUILD)/tests/unit/kasatka_tests --gtest_brief=1
@@ -35,6 +35,7 @@ test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBas
 	tests/cluster/run
 	tests/hbase/run --cluster client.TestAdmin2 client.TestAdmin3 client.TestAsyncTable client.TestFromClientSide5 \
 	  client.TestSplitOrMergeAtTableLevel regionserver.TestScannerWithBulkload
+	tests/chaos/run
 	tests/differential/run
 
 lint: ## Check the format, the lint and the structure of every source
@@ -51,8 +52,8 @@ bench: ## Measure Kasatka beside HBase; ONLY=NAME picks one benchmark
 	@$(MAKE) --no-print-directory build
 	ONLY="$(ONLY)" bench/run
 
-soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row, cluster, simulation)
-	@$(INSTALL) build unit peer
+soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, wide-row, cluster, simulation, chaos, fuzz, sanitizers)
+	@$(INSTALL) build unit peer chaos fuzz
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD) --target kasatka kasatka_simulation
 	ONLY="$(ONLY)" bench/soak

@@ -2,11 +2,12 @@
 
 from harness.main import Part
 
-from soaks import cluster, differential, simulation, wide_row
+from soaks import chaos, cluster, differential, simulation, wide_row
 
 PARTS = [
     Part("differential", differential.disk_bytes, differential.run),
     Part("wide-row", wide_row.disk_bytes, wide_row.run),
     Part("cluster", cluster.disk_bytes, cluster.run),
     Part("simulation", simulation.disk_bytes, simulation.run),
+    *chaos.PARTS,
 ]
