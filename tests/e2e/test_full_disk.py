@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import re
 import select
 import subprocess
 from collections.abc import Iterator
@@ -73,6 +74,8 @@ def test_a_disk_that_the_server_fills(unstarted: Server, disk: Path) -> None:
     # It makes room by flushing and giving up its log, until little but the reserve is left.
     write_with_retries(client, range(rows, 900))
     rows, _ = write_until_refused(client, 900)
+    server.shell("major_compact 't'")
+    wait_until(lambda: re.search("cannot compact .*the disk is full", server.log()))
     expect_rows(client, rows)
 
     server.kill()
