@@ -72,11 +72,17 @@ std::optional<Balancer::Moves> Balancer::Plan(std::vector<ServerName> eligible) 
   if (eligible.empty()) return std::nullopt;
   auto measures = Measure(loads);
   NamedLayout layout(std::move(eligible));
+  // A server that restarts quickly is back before its last run is missed, and would seem to need others' regions.
+  const auto has_died = [&](const ServerName& server) {
+    return layout.NumberOf(server) == Layout::kNowhere &&
+           (layout.NumberAt(server.Address()) != Layout::kNowhere || !servers_.Find(server));
+  };
   Moves candidates;
   bool is_settled = true;
   assigner_.Read([&](const Placements& all) {
     for (const auto& [name, placement] : all) {
-      is_settled &= !placement.AwaitsOpening() || !placement.trouble.ok();
+      const bool is_away = placement.AwaitsOpening() || (placement.is_open && has_died(*placement.server));
+      is_settled &= !is_away || !placement.trouble.ok();
       const size_t current = layout.NumberOf(placement.server);
       if (!placement.is_open || current == Layout::kNowhere) continue;
       const size_t home = layout.NumberAt(placement.home);

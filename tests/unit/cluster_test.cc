@@ -191,6 +191,16 @@ TEST_F(ClusterTest, AServerThatRestartsGetsItsRegionsBack) {
   }
 }
 
+TEST_F(ClusterTest, AServerThatIsBackBeforeItIsMissedGetsItsOwnRegionsAndNoOthers) {
+  const std::map<std::string, uint16_t> homes = Ports();
+  const ServerName last_run = live[2]->name();
+  StartServer(2);
+  RunMaster(seconds(5));
+  master().NoteDeath(last_run);
+  RunMaster();
+  EXPECT_EQ(Ports(), homes);
+}
+
 TEST_F(ClusterTest, ANewServerGetsItsShareUnlessTheBalancerIsOff) {
   ASSERT_OK(master().catalog().Turn(Switch::kBalancer, false));
   StartServer(4);
