@@ -37,8 +37,8 @@ class Chaos:
 PARTS = [
     Part(f"chaos-{chaos.target}", chaos.disk_bytes, chaos.run)
     for chaos in [
-        Chaos("serve", faults=150, nodes=5_000_000, nodes_per_second=25_000),
-        Chaos("cluster", faults=220, nodes=2_500_000, nodes_per_second=10_000),
-        Chaos("shared-disk", faults=130, nodes=2_500_000, nodes_per_second=16_000),
+        Chaos("serve", faults=150, nodes=4_500_000, nodes_per_second=30_000),
+        Chaos("cluster", faults=200, nodes=2_500_000, nodes_per_second=12_000),
+        Chaos("shared-disk", faults=150, nodes=3_000_000, nodes_per_second=20_000),
     ]
 ]

@@ -21,8 +21,9 @@ from harness.options import positive
 from network import Loopback, namespaces
 from targets import Target
 
-QUICK_FAULTS = {"serve": 8, "cluster": 12, "shared-disk": 12}
+QUICK_FAULTS = {"serve": 10, "cluster": 14, "shared-disk": 14}
 CHANGES = ["move", "split", "merge"]  # Those that count as faults.
+LONGEST_CALM_SECONDS = 3
 LOG_TAIL_LINES = 15
 
 
@@ -85,6 +86,9 @@ def inflict(
     counts: dict[str, int] = {}
     recoveries = []
     while sum(counts.values()) < options.faults or int(state["nodes"]) < options.nodes:
+        # A calm lets the list keep pace with the faults.
+        nodes_behind = options.nodes * sum(counts.values()) / options.faults - int(state["nodes"])
+        time.sleep(min(max(nodes_behind / options.rate, 0), LONGEST_CALM_SECONDS))
         faults.run_round(target.masters[state["master"]])
         healed = time.monotonic()
         state = recover(target, client)
