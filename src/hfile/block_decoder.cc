@@ -2,6 +2,7 @@
 #include <span>
 #include <vector>
 
+#include "hfile/claimed_length.h"
 #include "hfile/encoding.h"
 #include "hfile/encoding_flags.h"
 
@@ -47,11 +48,11 @@ class TagDictionary {
 // Writes each cell where it belongs, and copies what it shares from the one before. Any fault fails the reader.
 class Decoder {
  public:
-  Decoder(BlockEncoding kind, CellLayout layout, ByteReader& in, std::span<char> room)
-      : kind_(kind), layout_(layout), in_(in), to_(room.data()), end_(room.data() + room.size()) {}
+  Decoder(BlockEncoding kind, CellLayout layout, std::string_view encoded, std::span<char> room)
+      : kind_(kind), layout_(layout), in_(encoded), to_(room.data()), end_(room.data() + room.size()) {}
 
-  // Returns the end of what it wrote.
-  char* Run() {
+  Filled Run() {
+    const char* const first = to_;
     if (kind_ == BlockEncoding::kDiff) {
       const std::string_view start = in_.rest();
       family_ = start.substr(0, 1 + in_.Bytes(in_.BigEndian<uint8_t>()).size());
@@ -62,12 +63,14 @@ class Decoder {
       whole_key ? ReadByPrefix() : ReadByDiff(flags);
       ReadTrailer();
     }
-    return to_;
+    if (out_of_room_) return kOutOfRoom;
+    return in_.ok() ? Filled(to_ - first) : std::nullopt;
   }
 
  private:
   void Put(std::string_view bytes) {
     if (bytes.size() > static_cast<size_t>(end_ - to_)) [[unlikely]] {
+      out_of_room_ |= in_.ok();
       return in_.Fail();
     }
     to_ = StoreBytes(to_, bytes);
@@ -163,9 +166,10 @@ class Decoder {
 
   const BlockEncoding kind_;
   const CellLayout layout_;
-  ByteReader& in_;
+  ByteReader in_;
   char* to_;
   char* const end_;
+  bool out_of_room_ = false;
   std::string_view family_;  // After its length.
   std::string_view key_;     // The last cell's.
   std::string_view value_;
@@ -183,8 +187,9 @@ StatusOr<std::string_view> DecodeBlock(BlockEncoding encoding, CellLayout layout
   } else if (encoding == BlockEncoding::kRowIndex) {
     plain = in.Bytes(LoadBigEndian<uint32_t>(body.end() - 4));  // We index every block ourselves.
   } else if (const auto length = in.BigEndian<int32_t>(); length > 0) {
-    char* room = storage.Extend(length);
-    plain = {room, Decoder(encoding, layout, in, {room, static_cast<size_t>(length)}).Run()};
+    storage.Clear();
+    const auto decode = [&](std::span<char> room) { return Decoder(encoding, layout, in.rest(), room).Run(); };
+    if (AppendExpanded(length, body.size(), storage, decode)) plain = storage.view();
   }
   if (in.ok() && !plain.empty()) return plain;
   return Error(Code::kCorruption, "a data block is not well-formed {}", NameIn(kBlockEncodingNames, encoding));

@@ -92,8 +92,7 @@ StatusOr<std::string_view> TakeBlock(BlockType type, Codec codec, std::string_vi
   bytes = in.rest();
   const std::string_view body = covered.substr(kBlockHeaderLength);
   if (codec == Codec::kNone) return body;
-  storage.Clear();
-  RETURN_IF_ERROR(Decompress(codec, body, {storage.Extend(plain_length), plain_length}));
+  RETURN_IF_ERROR(Decompress(codec, body, plain_length, storage));
   return storage.view();
 }
 

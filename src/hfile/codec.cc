@@ -5,11 +5,12 @@
 #include <lz4.h>
 #include <snappy.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <memory>
-#include <optional>
 
 #include "base/byte_reader.h"
+#include "hfile/claimed_length.h"
 
 namespace kasatka {
 namespace {
@@ -60,16 +61,18 @@ size_t CompressInto(Codec codec, std::string_view from, std::span<char> to) {
   }
 }
 
-// How much of `to` it filled.
-std::optional<size_t> DecompressInto(Codec codec, std::string_view from, std::span<char> to) {
+// Snappy and LZ4 are never out of room for a right length, since they cannot outdo PlausibleLength.
+Filled DecompressInto(Codec codec, std::string_view from, std::span<char> to) {
   size_t length = 0;
   bool ok = false;
   switch (codec) {
     case Codec::kGzip: {
       thread_local const std::unique_ptr<libdeflate_decompressor, Freer<libdeflate_free_decompressor>> state(
           libdeflate_alloc_decompressor());
-      ok = libdeflate_gzip_decompress(state.get(), from.data(), from.size(), to.data(), to.size(), &length) ==
-           LIBDEFLATE_SUCCESS;
+      const libdeflate_result result =
+          libdeflate_gzip_decompress(state.get(), from.data(), from.size(), to.data(), to.size(), &length);
+      if (result == LIBDEFLATE_INSUFFICIENT_SPACE) return kOutOfRoom;
+      ok = result == LIBDEFLATE_SUCCESS;
       break;
     }
     case Codec::kSnappy:
@@ -86,16 +89,25 @@ std::optional<size_t> DecompressInto(Codec codec, std::string_view from, std::sp
     case Codec::kZstd: {
       thread_local const std::unique_ptr<ZSTD_DCtx, Freer<ZSTD_freeDCtx>> state(ZSTD_createDCtx());
       length = ZSTD_decompressDCtx(state.get(), to.data(), to.size(), from.data(), from.size());
+      if (ZSTD_getErrorCode(length) == ZSTD_error_dstSize_tooSmall) return kOutOfRoom;
       ok = ZSTD_isError(length) == 0;
       break;
     }
     default: {
       auto filled = static_cast<unsigned>(to.size());
-      ok = BZ2_bzBuffToBuffDecompress(to.data(), &filled, const_cast<char*>(from.data()), from.size(), 0, 0) == BZ_OK;
+      const int result =
+          BZ2_bzBuffToBuffDecompress(to.data(), &filled, const_cast<char*>(from.data()), from.size(), 0, 0);
+      if (result == BZ_OUTBUFF_FULL) return kOutOfRoom;
+      ok = result == BZ_OK;
       length = filled;
     }
   }
-  return ok ? std::optional(length) : std::nullopt;
+  return ok ? Filled(length) : std::nullopt;
+}
+
+bool AppendDecompressed(Codec codec, std::string_view bytes, size_t max_length, Buffer& out) {
+  return AppendExpanded(max_length, bytes.size(), out,
+                        [&](std::span<char> room) { return DecompressInto(codec, bytes, room); });
 }
 
 void AppendCompressed(Codec codec, std::string_view bytes, Buffer& out) {
@@ -107,15 +119,13 @@ void AppendCompressed(Codec codec, std::string_view bytes, Buffer& out) {
 }
 
 // Runs, each its plain length (4) and then chunks until that is reached, each its length (4) and its bytes.
-bool DecompressRuns(Codec codec, std::string_view bytes, std::span<char> into) {
-  for (ByteReader in(bytes); !into.empty();) {
-    size_t left = in.BigEndian<uint32_t>();
-    if (left == 0 || left > into.size()) return false;
-    while (left > 0) {
-      const std::optional<size_t> length = DecompressInto(codec, in.Bytes(in.BigEndian<uint32_t>()), into.first(left));
-      if (!length || !in.ok()) return false;
-      left -= *length;
-      into = into.subspan(*length);
+bool DecompressRuns(Codec codec, std::string_view bytes, size_t length, Buffer& out) {
+  for (ByteReader in(bytes); out.size() < length;) {
+    const size_t run_end = out.size() + in.BigEndian<uint32_t>();
+    if (run_end == out.size() || run_end > length) return false;
+    while (out.size() < run_end) {
+      const std::string_view chunk = in.Bytes(in.BigEndian<uint32_t>());
+      if (!in.ok() || !AppendDecompressed(codec, chunk, run_end - out.size(), out)) return false;
     }
   }
   return true;
@@ -134,14 +144,16 @@ void Compress(Codec codec, std::string_view bytes, Buffer& out) {
   }
 }
 
-Status Decompress(Codec codec, std::string_view bytes, std::span<char> into) {
-  if (into.empty()) return {};
+Status Decompress(Codec codec, std::string_view bytes, size_t length, Buffer& out) {
+  out.Clear();
+  if (length == 0) return {};
+  out.Reserve(PlausibleLength(length, bytes.size()));  // At once, or the cache would pay for a buffer that has doubled.
   // Hadoop's ZSTD codec writes a bare frame, and HBase's own writes runs.
   const bool in_runs =
       codec == Codec::kSnappy || codec == Codec::kLz4 || (codec == Codec::kZstd && !bytes.starts_with(kZstdMagic));
-  if (in_runs ? DecompressRuns(codec, bytes, into) : DecompressInto(codec, bytes, into) == into.size()) return {};
-  return Error(Code::kCorruption, "a block is not {} bytes compressed with {}", into.size(),
-               NameIn(kCodecNames, codec));
+  const bool ok = in_runs ? DecompressRuns(codec, bytes, length, out) : AppendDecompressed(codec, bytes, length, out);
+  if (ok && out.size() == length) return {};
+  return Error(Code::kCorruption, "a block is not {} bytes compressed with {}", length, NameIn(kCodecNames, codec));
 }
 
 }  // namespace kasatka

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "base/buffer.h"
@@ -13,7 +12,7 @@ namespace kasatka {
 
 void Compress(Codec codec, std::string_view bytes, Buffer& out);
 
-// Fails unless it fills `into` exactly.
-Status Decompress(Codec codec, std::string_view bytes, std::span<char> into);
+// Replaces what is in `out`. Fails unless the bytes give just this length, and takes no memory on its word alone.
+Status Decompress(Codec codec, std::string_view bytes, size_t length, Buffer& out);
 
 }  // namespace kasatka

@@ -21,17 +21,7 @@ class FileIterator final : public CellIterator {
   FileIterator(const HFileReader& reader, ReadContext& context) : reader_(reader), context_(context) {}
 
   void Seek(const CellKey& key) override {
-    stalled_ = Stalled::kNo;
-    if (!BlockCovers(key) &&
-        !Descend([&](const IndexBlock& index) { return std::max<size_t>(index.CountNotAfter(key), 1); })) {
-      return StallIfFailed(Stalled::kSeek, EncodeKey(key));
-    }
-    const size_t mark = block().MarkToReach(key);
-    if (mark == block().mark_count()) return EnterNextBlock();
-    for (MoveToMark(mark); CompareInFamily(cell_, key) < 0; Step()) {
-      if (next_offset_ == block().body.size()) return EnterNextBlock();
-    }
-    Land(&cell_);
+    if (!SeekInOneBlock(key)) EnterNextBlock();
   }
 
   void SkipTo(const CellKey& key) override {
@@ -98,6 +88,23 @@ class FileIterator final : public CellIterator {
     return block_ && (!end_ || CompareInFamily(key, end_.key()) < 0) && CompareInFamily(start_.key(), key) <= 0;
   }
 
+  // False if the block that the index names has only cells before the key.
+  bool SeekInOneBlock(const CellKey& key) {
+    stalled_ = Stalled::kNo;
+    if (!BlockCovers(key) &&
+        !Descend([&](const IndexBlock& index) { return std::max<size_t>(index.CountNotAfter(key), 1); })) {
+      StallIfFailed(Stalled::kSeek, EncodeKey(key));
+      return true;
+    }
+    const size_t mark = block().MarkToReach(key);
+    if (mark == block().mark_count()) return false;
+    for (MoveToMark(mark); CompareInFamily(cell_, key) < 0; Step()) {
+      if (next_offset_ == block().body.size()) return false;
+    }
+    Land(&cell_);
+    return true;
+  }
+
   // Goes down the index to a data block. `count` says how many entries of each level to pass; the last is followed.
   // False if it says none, or a block could not be read.
   template <typename Count>
@@ -132,10 +139,12 @@ class FileIterator final : public CellIterator {
     stalled_target_ = std::move(target);
   }
 
+  // A wrong index can lead to any number of blocks that have nothing to land on.
   void EnterNextBlock() {
-    if (!end_) return Land(nullptr);
-    const IndexPosition next = end_;
-    Seek(next.key());
+    while (const IndexPosition next = end_) {
+      if (SeekInOneBlock(next.key())) return;
+    }
+    Land(nullptr);
   }
 
   void MoveToMark(size_t mark) {

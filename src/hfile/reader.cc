@@ -1,5 +1,6 @@
 #include "hfile/reader.h"
 
+#include "base/logging.h"
 #include "hfile/data_block.h"
 #include "hfile/encoding.h"
 
@@ -114,11 +115,16 @@ StatusOr<Shared<Block>> HFileReader::Child(const Shared<Block>& index, size_t i,
     if (fill_cache) BlockCache::NoteUse(*cached);
     return cached;
   }
-  ASSIGN_OR_RETURN(Shared<Block> block, Read(AsIndex(index).HandleAt(i), type, blocking));
+  StatusOr<Shared<Block>> block = Read(AsIndex(index).HandleAt(i), type, blocking);
+  if (!block.ok()) {
+    const Status& failure = block.status();
+    if (failure.code() == Code::kCorruption && !has_logged_damage_.exchange(true)) LogError("{}", failure.message());
+    return failure;
+  }
   if (!fill_cache || (type == BlockType::kData && caching_ == Caching::kNever)) return block;
   has_used_cache_.store(true, std::memory_order_relaxed);
   // A miss on an index or a Bloom filter is paid by every read below it.
-  return cache_.Insert(this, index, slot, std::move(block),
+  return cache_.Insert(this, index, slot, *std::move(block),
                        type != BlockType::kData || caching_ == Caching::kPreferred);
 }
 

@@ -13,7 +13,8 @@
 
 namespace kasatka {
 
-// An open HFile. Damage is an error that names the file and the offset. Safe for any number of threads.
+// An open HFile. Damage is an error that names the file and the offset, and the first that a read meets is
+// logged too. Safe for any number of threads.
 class HFileReader {
  public:
   // Reads the trailer, the file info and the roots of the indexes; the rest is read on demand, through `cache`.
@@ -53,19 +54,18 @@ class HFileReader {
   // It must not outlive this or `context`.
   std::unique_ptr<CellIterator> NewIterator(ReadContext& context) const;
 
-  // For iterators and the Bloom filter: the root of the index, and the block that entry `i` of an index block points
-  // to.
+  // For the rest of this folder: the root of the index, and the block that entry `i` of an index block points to.
   const Shared<Block>& root() const { return root_; }
   StatusOr<Shared<Block>> Child(const Shared<Block>& index, size_t i, BlockType type, Blocking blocking,
                                 bool fill_cache) const;
+  // The same, of an index block that has `below` levels of index under it.
+  StatusOr<Shared<Block>> LowerIndex(const Shared<Block>& index, size_t i, uint32_t below) const;
 
  private:
   HFileReader(std::unique_ptr<ReadableFile> file, BlockCache& cache, Caching caching)
       : file_(std::move(file)), cache_(cache), caching_(caching) {}
 
   Status Load();
-  // These take an index block that has `below` levels of index under it.
-  StatusOr<Shared<Block>> LowerIndex(const Shared<Block>& index, size_t i, uint32_t below) const;
   StatusOr<uint64_t> FirstOffsetUnder(Shared<Block> index, size_t i, uint32_t below) const;
   Status DecodeRoot(std::string_view bytes);
   Status DecodeInfoAndBloom(std::string_view bytes);
@@ -80,6 +80,7 @@ class HFileReader {
   BloomReader bloom_;
   std::string_view first_row_;
   mutable std::atomic<bool> has_used_cache_ = false;
+  mutable std::atomic<bool> has_logged_damage_ = false;
 };
 
 }  // namespace kasatka

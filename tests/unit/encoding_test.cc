@@ -40,13 +40,45 @@ TEST(CodecTest, ABlockOfAnotherLengthIsRefused) {
   for (const Codec codec : {Codec::kGzip, Codec::kSnappy, Codec::kLz4, Codec::kBzip2, Codec::kZstd}) {
     Buffer compressed;
     Compress(codec, plain, compressed);
-    std::string room(plain.size() + 1, '\0');
-    EXPECT_ERROR(Decompress(codec, compressed.view(), room), Code::kCorruption, NameIn(kCodecNames, codec));
-    EXPECT_ERROR(Decompress(codec, compressed.view(), std::span(room).first(plain.size() - 1)), Code::kCorruption, "");
-    room.pop_back();
-    EXPECT_ERROR(Decompress(codec, compressed.view().substr(0, compressed.size() - 1), room), Code::kCorruption, "");
-    ASSERT_OK(Decompress(codec, compressed.view(), room));
-    EXPECT_EQ(room, plain);
+    Buffer out;
+    EXPECT_ERROR(Decompress(codec, compressed.view(), plain.size() + 1, out), Code::kCorruption,
+                 NameIn(kCodecNames, codec));
+    EXPECT_ERROR(Decompress(codec, compressed.view(), plain.size() - 1, out), Code::kCorruption, "");
+    const std::string_view cut = compressed.view().substr(0, compressed.size() - 1);
+    EXPECT_ERROR(Decompress(codec, cut, plain.size(), out), Code::kCorruption, "");
+    ASSERT_OK(Decompress(codec, compressed.view(), plain.size(), out));
+    EXPECT_EQ(out.view(), plain);
+  }
+}
+
+TEST(CodecTest, MemoryIsTakenForWhatABlockHoldsAndNotForWhatItClaims) {
+  const std::string plain(5 * kMiB, 'x');
+  for (const Codec codec : {Codec::kGzip, Codec::kSnappy, Codec::kLz4, Codec::kBzip2, Codec::kZstd}) {
+    Buffer large;
+    Compress(codec, plain, large);
+    Buffer out;
+    ASSERT_OK(Decompress(codec, large.view(), plain.size(), out));
+    EXPECT_TRUE(out.view() == plain);
+
+    Buffer small;
+    Compress(codec, "orca", small);
+    out = {};
+    EXPECT_ERROR(Decompress(codec, small.view(), INT32_MAX, out), Code::kCorruption, "not 2147483647 bytes");
+    EXPECT_LE(out.capacity(), 2 * kMiB);
+  }
+}
+
+TEST(EncodingTest, MemoryIsTakenForWhatABlockHoldsAndNotForWhatItClaims) {
+  const std::string row(10'000, 'r');
+  Buffer plain;
+  for (int64_t time = 2'000; time > 0; --time) AppendToDataBlock({{row, "f", "", time, CellType::kPut}}, {}, plain);
+  for (const BlockEncoding encoding : {BlockEncoding::kPrefix, BlockEncoding::kDiff, BlockEncoding::kFastDiff}) {
+    Buffer encoded;
+    EncodeBlock(encoding, {}, plain.view(), encoded);
+    StoreBigEndian(encoded.data() + 2, INT32_MAX);
+    Buffer storage;
+    EXPECT_TRUE(Must(DecodeBlock(encoding, {}, encoded.view(), storage)) == plain.view());
+    EXPECT_LT(storage.capacity(), 4 * plain.size());
   }
 }
 
@@ -56,9 +88,9 @@ TEST(CodecTest, ZstdIsReadBareAndInRuns) {
   EXPECT_TRUE(frame.view().starts_with("\x28\xB5\x2F\xFD"));
   const std::string run =
       ToBigEndian(uint32_t{4}) + ToBigEndian(static_cast<uint32_t>(frame.size())) + std::string(frame.view());
-  std::string plain(8, '\0');
-  ASSERT_OK(Decompress(Codec::kZstd, run + run, plain));
-  EXPECT_EQ(plain, "orcaorca");
+  Buffer plain;
+  ASSERT_OK(Decompress(Codec::kZstd, run + run, 8, plain));
+  EXPECT_EQ(plain.view(), "orcaorca");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "fs/files.h"
+#include "hfile/verify.h"
 #include "support/sample_hfile.h"
 
 namespace kasatka {
@@ -164,6 +165,7 @@ TEST_P(HFileTest, DescribesItself) {
   BlockCache cache(kMiB);
   const auto reader = Must(sample_.Open(cache));
   const std::vector<Cell>& cells = sample_.cells();
+  EXPECT_OK(VerifyHFile(*reader, "f"));
   EXPECT_EQ(reader->trailer().index_levels, GetParam().index_levels);
   EXPECT_EQ(reader->trailer().cell_count, cells.size());
   EXPECT_EQ(reader->info().origin.max_sequence_id, 77);

@@ -41,7 +41,10 @@ Status RpcConnection::Exchange(const RpcCall& call, Instant deadline, wire::RpcR
   const size_t length = LoadBigEndian<uint32_t>(prefix.data());
   if (length > kMaxResponseBytes) return NotHadoopRpc();
   buffer_.Clear();
-  RETURN_IF_ERROR(socket_.Read({buffer_.Extend(length), length}, deadline));
+  while (buffer_.size() < length) {  // Room is made as the bytes come, since the length may be wrong.
+    const size_t count = std::min(length - buffer_.size(), kMiB + buffer_.size());
+    RETURN_IF_ERROR(socket_.Read({buffer_.Extend(count), count}, deadline));
+  }
 
   ByteReader frame(buffer_.view());
   if (!Parse(frame.Delimited(), outcome) || !outcome.has_status()) return NotHadoopRpc();
