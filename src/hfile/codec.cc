@@ -18,6 +18,7 @@ namespace {
 constexpr int kGzipLevel = 3;  // Files within a few percent of zlib's default, at several times its speed.
 constexpr int kZstdLevel = 3;
 constexpr int kBzip2BlockSize = 9;
+constexpr size_t kMaxZstdRatio = ZSTD_BLOCKSIZE_MAX / 4;  // That of a run of one byte.
 constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
 
 // Hadoop's readers have a buffer of 256 KB for each chunk, before and after it is decompressed.
@@ -89,7 +90,9 @@ Filled DecompressInto(Codec codec, std::string_view from, std::span<char> to) {
     case Codec::kZstd: {
       thread_local const std::unique_ptr<ZSTD_DCtx, Freer<ZSTD_freeDCtx>> state(ZSTD_createDCtx());
       length = ZSTD_decompressDCtx(state.get(), to.data(), to.size(), from.data(), from.size());
-      if (ZSTD_getErrorCode(length) == ZSTD_error_dstSize_tooSmall) return kOutOfRoom;
+      // It says so of some damaged frames too, whatever the room.
+      const bool may_need_more = to.size() < kMaxZstdRatio * from.size();
+      if (may_need_more && ZSTD_getErrorCode(length) == ZSTD_error_dstSize_tooSmall) return kOutOfRoom;
       ok = ZSTD_isError(length) == 0;
       break;
     }

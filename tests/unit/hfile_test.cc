@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/logging.h"
 #include "fs/files.h"
 #include "hfile/verify.h"
 #include "support/sample_hfile.h"
@@ -228,6 +229,9 @@ Status ReadWhole(SampleHFile& sample, BlockCache& cache) {
 
 class DamagedHFileTest : public testing::Test {
  protected:
+  DamagedHFileTest() { SetLogLevel(LogLevel::kNone); }
+  ~DamagedHFileTest() override { SetLogLevel(LogLevel::kError); }
+
   Status ReadAs(const std::string& bytes) {
     EXPECT_OK(WriteFile(sample_.disk(), "sample", bytes));
     return ReadWhole(sample_, cache_);

@@ -14,6 +14,7 @@ struct RecordedConnection final : Connection {
   void Close() override { transcript.closed = true; }
   void AddLoad(int64_t bytes) override { load += bytes; }
   bool IsOverloaded() override { return load > kMaxLoad; }
+  bool HasRoomFor(size_t bytes) override { return bytes <= kSmallMessageBytes; }
 
   std::string name = "the fuzzer";
   Transcript transcript;

@@ -36,7 +36,11 @@ Service MakeEchoService() {
 Transcript Talk(const char* name, Service service, std::string_view bytes, size_t piece_bytes,
                 ManualExecutor& workers) {
   const FakeClock clock;
-  RpcServer server{clock, {&workers, &workers, &workers}, kMaxRequestBytes, [] { return ClusterView{"id"}; }};
+  CallQueue queue(workers, clock, kMiB);
+  RpcServer server{
+      .clock = clock, .queues = {&queue, &queue, &queue}, .max_request_bytes = kMaxRequestBytes, .cluster = [] {
+        return ClusterView{"id"};
+      }};
   server.services.emplace(name, std::move(service));
   return Converse(std::bind_front(&RpcServer::NewConversation, &server), bytes, piece_bytes, workers);
 }
