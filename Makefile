@@ -28,6 +28,7 @@ test: ## Run the unit and end-to-end tests, those with HBase's Java client, HBas
 	cmake --build $(BUILD)
 	$(BUILD)/tests/unit/kasatka_tests --gtest_brief=1
 	$(BUILD)/tests/simulation/kasatka_simulation --gtest_brief=1
+	$(BUILD)/tests/fuzz/kasatka_fuzz_replay --gtest_brief=1
 	tests/hdfs/run --gtest_brief=1
 	/usr/bin/python3 -m pytest
 	tests/java/run

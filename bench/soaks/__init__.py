@@ -2,7 +2,7 @@
 
 from harness.main import Part
 
-from soaks import chaos, cluster, differential, simulation, wide_row
+from soaks import chaos, cluster, differential, fuzz, sanitizers, simulation, wide_row
 
 PARTS = [
     Part("differential", differential.disk_bytes, differential.run),
@@ -10,4 +10,6 @@ PARTS = [
     Part("cluster", cluster.disk_bytes, cluster.run),
     Part("simulation", simulation.disk_bytes, simulation.run),
     *chaos.PARTS,
+    *fuzz.PARTS,
+    *sanitizers.PARTS,
 ]

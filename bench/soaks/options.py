@@ -18,7 +18,7 @@ class Options(ServerOptions):
 def parse_options(part_names: list[str]) -> Options:
     parser = new_parser("Runs the tests that take too long for `make test`.", part_names)
     add = parser.add_argument
-    add("--seed", type=int, default=random.randrange(10**9), help="differential, simulation: the first seed")
+    add("--seed", type=int, default=random.randrange(10**9), help="the first seed")
     add("--operations", type=positive, default=1_000_000, help="differential: how many to compare")
     add("--differences", type=positive, default=5, help="differential: stop at this many kinds of difference")
     add("--cells", type=positive, default=10_000_000, help="wide-row: the cells in the row")
