@@ -3,7 +3,7 @@
 import subprocess
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from harness import BenchError, ports
@@ -11,6 +11,7 @@ from harness.process import spawn
 
 CLIENTS = "clients"  # The host of this process, and of those that it starts in the usual way.
 SUBNET = "198.51.100"  # Reserved for examples, so it is no machine's name server.
+CLIENT_RETRANSMISSIONS = 4  # For about 6 s.
 NOBODY = "02:00:00:00:00:00"
 
 
@@ -30,7 +31,7 @@ class Namespaces(Loopback):
         self._holders = holders
         self._cuts: Counter[tuple[str, str]] = Counter()
         self._ip(CLIENTS, "link add eth0 type bridge")
-        for number, (host, holder) in enumerate(holders.items()):
+        for number, holder in enumerate(holders.values()):
             self._ip(CLIENTS, f"link add port{number} up master eth0 type veth peer name eth0 netns {holder}")
         for host in [CLIENTS, *holders]:
             self._ip(host, "link set lo up", f"address add {self.address(host)}/24 dev eth0", "link set eth0 up")
@@ -69,4 +70,8 @@ def namespaces(hosts: Sequence[str], folder: Path) -> Iterator[Namespaces]:
             holder.send("inside")
             holder.read_until(lambda _echo: True)
             holders[host] = holder.pid
-        yield Namespaces(holders)
+        network = Namespaces(holders)
+        # HBase's client keeps a silent connection, so TCP's back-off would hide how soon the servers are back.
+        with suppress(OSError):
+            Path("/proc/sys/net/ipv4/tcp_retries2").write_text(str(CLIENT_RETRANSMISSIONS))
+        yield network
