@@ -22,6 +22,7 @@ Settings CatalogSettings() {
           .disk_reserve_bytes = 0,  // It is what the reserve is for.
           .block_cache_share = 0,
           .flush_bytes = 4 * kMiB,
+          .flush_period = Milliseconds(5000),  // A log can lose its end with no trace, but a file cannot.
           .split_policy = "DisabledRegionSplitPolicy"};
 }
 

@@ -5,6 +5,8 @@
 #include "base/parallel.h"
 #include "fs/files.h"
 #include "master/root_directory.h"
+#include "master/snapshot_files.h"
+#include "master/table_folders.h"
 #include "model/paths.h"
 
 namespace kasatka {
@@ -57,6 +59,7 @@ void InspectServing(Master& master, std::vector<std::string>& problems) {
 
 StatusOr<size_t> CountFiles(Staging& staging, const RegionInfo& region) {
   ASSIGN_OR_RETURN(const Manifest manifest, RegionDirectory(staging, region).ReadManifest());
+  RETURN_IF_ERROR(ReadRegionInfo(staging.fs(), RegionPath(region)).status());
   BlockCache no_cache(0);
   size_t files = 0;
   for (const auto& [family, store] : manifest.stores) {
@@ -96,6 +99,9 @@ Status InspectTable(Master& master, const TableEntry& table, Inspection& inspect
           " is not served: a change that failed has closed it, and the master's log says why");
     }
   });
+  if (const Status read = ReadTableDescriptor(master.runtime().fs, table.schema.name).status(); !read.ok()) {
+    inspection.problems.push_back(fmt::format("{}. Altering the table writes it again", read.message()));
+  }
   const std::string path = TablePath(table.schema.name);
   ASSIGN_OR_RETURN(const std::vector<std::string> folders, master.runtime().fs.List(path));
   for (const std::string& folder : folders) {
@@ -113,6 +119,17 @@ Status FindStrayTables(Master& master, std::vector<std::string>& problems) {
   for (const TableName& table : tables) {
     if (before->tables.contains(table) || master.catalog().State()->tables.contains(table)) continue;
     if (fs.List(TablePath(table)).ok()) problems.push_back(TablePath(table) + " is no table of the catalog");
+  }
+  return {};
+}
+
+Status InspectSnapshots(FileSystem& fs, std::vector<std::string>& problems) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> names, ListSnapshotNames(fs));
+  for (const std::string& name : names) {
+    Status status = ReadSnapshotInfo(fs, name).status();
+    status.Update(ReadSnapshotContents(fs, SnapshotPath(name)).status());
+    if (status.ok() || !fs.List(SnapshotPath(name)).ok()) continue;  // It may just have been deleted.
+    problems.push_back(fmt::format("the snapshot {} cannot be restored: {}", Printable(name), status.message()));
   }
   return {};
 }
@@ -136,9 +153,9 @@ Inspection Inspect(Master& master) {
     inspection.regions += entry->regions.size();
     if (!status.ok()) inspection.problems.push_back(fmt::format("table {}: {}", name.name(), status.message()));
   }
-  if (const Status status = FindStrayTables(master, inspection.problems); !status.ok()) {
-    inspection.problems.emplace_back(status.message());
-  }
+  Status status = FindStrayTables(master, inspection.problems);
+  status.Update(InspectSnapshots(master.runtime().fs, inspection.problems));
+  if (!status.ok()) inspection.problems.emplace_back(status.message());
   return inspection;
 }
 

@@ -49,7 +49,8 @@ Master::Master(const Runtime& runtime, const Options& options)
 
 Status Master::Open(std::span<const ServerName> logs) {
   StatusOr<std::optional<StoredPlacements>> placements = catalog_.Open();
-  if (const Status& status = placements.status(); IsLostCatalog(status)) {
+  if (const Status& status = placements.status(); IsLost(status)) {
+    if (status.message().contains("--repair")) return status.WithContext("cannot open the catalog");
     return Error(status.code(), "cannot open the catalog: {}. `kasatka check --repair` rebuilds it", status.message());
   }
   RETURN_IF_ERROR(placements.status().WithContext("cannot open the catalog"));

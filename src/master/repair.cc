@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "fs/files.h"
 #include "master/catalog.h"
 #include "master/root_directory.h"
 #include "master/table_folders.h"
 #include "model/paths.h"
+#include "region/manifest_repair.h"
 #include "regionserver/log_directories.h"
 
 namespace kasatka {
@@ -96,6 +98,55 @@ StatusOr<CatalogState> ReadFolders(FileSystem& fs, uint64_t new_id, Notes& notes
   return state;
 }
 
+// A catalog that has lost the end of its log opens, but knows nothing of the last tables and regions.
+Status CheckKnowsEveryFolder(FileSystem& fs, const CatalogState& state) {
+  ASSIGN_OR_RETURN(const std::vector<TableName> names, ListTableFolders(fs));
+  for (const TableName& name : names) {
+    std::set<std::string_view> known;
+    if (const auto table = state.tables.find(name); table != state.tables.end()) {
+      for (const RegionEntry& region : table->second->regions) known.insert(region.info.encoded_name());
+    }
+    ASSIGN_OR_RETURN(const std::vector<std::string> folders, fs.List(TablePath(name)));
+    for (const std::string& folder : folders) {
+      if (folder.starts_with('.') || known.contains(folder)) continue;
+      return Error(Code::kCorruption, "it does not know {}", Printable(JoinPath(TablePath(name), folder)));
+    }
+  }
+  return {};
+}
+
+Status RepairManifest(Catalog& catalog, const TableSchema& schema, const RegionInfo& region, int64_t now,
+                      Notes& notes) {
+  FileSystem& fs = catalog.staging().fs();
+  const RegionDirectory directory(catalog.staging(), region);
+  if (const Status read = directory.ReadManifest().status(); !IsLost(read)) return read;
+  if (fs.List(RegionPath(region)).status().code() == Code::kFileNotFound) {
+    notes.push_back(fmt::format("{} has no folder, so it gets an empty one", Printable(region.name())));
+    RETURN_IF_ERROR(MakeDirectories(fs, TablePath(region.table())));
+    return directory.Create();
+  }
+  const StatusOr<Manifest> manifest = ManifestOfFolder(fs, region, schema, now);
+  if (!manifest.ok()) {
+    return Error(manifest.status().code(), "{}. Put back a good copy, or give it up by moving it out of {}",
+                 manifest.status().message(), RegionPath(region));
+  }
+  notes.push_back(fmt::format("rebuilt the manifest of {} from the files in its folder", Printable(region.name())));
+  return directory.WriteManifest(*manifest);
+}
+
+// And stops the catalog.
+Status RepairManifests(Catalog& catalog, int64_t now, Notes& notes) {
+  Status status;
+  for (const auto state = catalog.State(); const auto& [name, table] : state->tables) {
+    if (table->state == TableEntry::State::kDeleting) continue;
+    for (const RegionInfo& region : table->RegionsIn(RegionIs::kLive)) {
+      status.Update(RepairManifest(catalog, table->schema, region, now, notes));
+    }
+  }
+  status.Update(catalog.Stop());
+  return status;
+}
+
 // The region goes first: without its logs it would pass for whole.
 Status SetAside(FileSystem& fs, const std::string& folder) {
   RETURN_IF_ERROR(MakeDirectories(fs, folder));
@@ -115,12 +166,15 @@ StatusOr<Notes> RepairCatalog(const Runtime& runtime, const ServerName& name,
   Catalog old(runtime, name, nullptr, check_lease);
   Catalog fresh(runtime, {name.host, name.port, name.start_code + 1}, nullptr, check_lease);
   const absl::Cleanup stop = stop_threads;
-  const Status opened = old.Open().status();
+  Status opened = old.Open().status();
+  if (opened.ok()) opened = CheckKnowsEveryFolder(runtime.fs, *old.State());
   if (opened.ok()) {
-    RETURN_IF_ERROR(old.Stop());
-    return Notes{"the catalog is whole, so there is nothing to rebuild"};
+    Notes notes;
+    RETURN_IF_ERROR(RepairManifests(old, runtime.clock.WallMillis(), notes));
+    if (notes.empty()) notes.emplace_back("the catalog and the manifests are whole, so there is nothing to rebuild");
+    return notes;
   }
-  if (!IsLostCatalog(opened)) return opened;
+  if (!IsLost(opened)) return opened;
 
   Notes notes{fmt::format("the catalog is lost: {}", opened.message())};
   ASSIGN_OR_RETURN(CatalogState state, ReadFolders(runtime.fs, name.start_code, notes));
@@ -128,7 +182,7 @@ StatusOr<Notes> RepairCatalog(const Runtime& runtime, const ServerName& name,
   RETURN_IF_ERROR(check_lease());
   RETURN_IF_ERROR(SetAside(runtime.fs, folder));
   RETURN_IF_ERROR(fresh.Open(std::move(state)).status());
-  RETURN_IF_ERROR(fresh.Stop());
+  RETURN_IF_ERROR(RepairManifests(fresh, runtime.clock.WallMillis(), notes));
   notes.push_back(fmt::format("rebuilt the catalog; what was left of the old one is in {}", folder));
   notes.emplace_back(
       "every table is now enabled, and empty namespaces, namespaces' settings and the switches are forgotten");

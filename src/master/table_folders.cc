@@ -104,7 +104,7 @@ Status TableFolders::WriteDescriptor(const TableSchema& schema) {
 
 Status TableFolders::RetireDroppedFamilies(const TableOptions& table, std::span<const RegionInfo> regions) {
   for (const RegionInfo& region : regions)
-    RETURN_IF_ERROR(RegionDirectory(catalog_.staging(), region).Tidy(table).status());
+    RETURN_IF_ERROR(RegionDirectory(catalog_.staging(), region).Tidy(table, LastOwner::kMayHaveDied).status());
   cleaner_.Wake();
   return {};
 }

@@ -34,8 +34,8 @@ Tags TagsOf(const StoreView& input) {
 }  // namespace
 
 StatusOr<std::unique_ptr<Region>> Region::Open(RegionEnvironment& environment, const RegionInfo& info,
-                                               std::shared_ptr<const TableOptions> table) {
-  ASSIGN_OR_RETURN(const Manifest stored, RegionDirectory(environment.staging, info).Tidy(*table));
+                                               std::shared_ptr<const TableOptions> table, LastOwner last_owner) {
+  ASSIGN_OR_RETURN(const Manifest stored, RegionDirectory(environment.staging, info).Tidy(*table, last_owner));
   const RegionWriter::Progress progress{.sequence_id = stored.sequence_id, .stamp = stored.highest_stamp};
   RegionView view{.history_floor = std::min(stored.history_floor, stored.sequence_id)};
   for (const FamilyOptions& family : table->families) {

@@ -30,7 +30,7 @@ class Region {
   using FlushChoice = std::function<bool(size_t family, const StoreView& store)>;
 
   static StatusOr<std::unique_ptr<Region>> Open(RegionEnvironment& environment, const RegionInfo& info,
-                                                std::shared_ptr<const TableOptions> table);
+                                                std::shared_ptr<const TableOptions> table, LastOwner last_owner);
 
   Region(RegionEnvironment& environment, const RegionInfo& info, std::shared_ptr<const TableOptions> table,
          RegionView view, RegionWriter::Progress progress);

@@ -11,6 +11,7 @@
 #include "region/archive.h"
 #include "region/file_names.h"
 #include "region/reference.h"
+#include "region/store_file.h"
 
 namespace kasatka {
 namespace {
@@ -70,18 +71,38 @@ Status RegionDirectory::Create(const Manifest& manifest) const {
 
 StatusOr<Manifest> RegionDirectory::ReadManifest() const {
   const std::string path = PathOf(kManifestName);
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(staging_.fs(), path));
-  StatusOr<Manifest> manifest = Manifest::Decode(bytes);
-  RETURN_IF_ERROR(manifest.status().WithContext(path));
-  return manifest;
+  const StatusOr<std::string> bytes = ReadFile(staging_.fs(), path);
+  StatusOr<Manifest> manifest = bytes.ok() ? Manifest::Decode(*bytes) : bytes.status();
+  const Status& status = manifest.status();
+  if (status.code() != Code::kCorruption && status.code() != Code::kFileNotFound) {
+    RETURN_IF_ERROR(status.WithContext(path));
+    return manifest;
+  }
+  return Error(status.code(), "{}: {}. `kasatka check --repair` rebuilds it", path,
+               bytes.ok() ? status.message() : "it is missing");
 }
 
 Status RegionDirectory::WriteManifest(const Manifest& manifest) const {
   return staging_.Publish(PathOf(kManifestName), manifest.Encode());
 }
 
-StatusOr<Manifest> RegionDirectory::Tidy(const TableOptions& table) const {
+// Only a crash leaves a flushed file with later edits than the manifest knows of. Else it has come from a backup.
+Status RegionDirectory::CheckNotOlder(const Manifest& manifest, const std::string& family,
+                                      const std::string& name) const {
+  if (IsBorrowed(name)) return {};
+  BlockCache no_cache(0);
+  const auto file = StoreFile::Open(staging_.fs(), no_cache, region_, family, {.name = name}, Caching::kNever);
+  if (!file.ok() || LoadedSequenceIdOf({.name = name}) != 0 || (*file)->sequence_id() <= manifest.sequence_id)
+    return {};
+  return Error(Code::kCorruption,
+               "{} is older than the file {}/{}. Delete it, and `kasatka check --repair` rebuilds it",
+               PathOf(kManifestName), Printable(family), name);
+}
+
+StatusOr<Manifest> RegionDirectory::Tidy(const TableOptions& table, LastOwner last_owner) const {
   FileSystem& fs = staging_.fs();
+  // It may have died before its manifest was durable, and its log will go on the strength of that.
+  if (last_owner == LastOwner::kMayHaveDied) RETURN_IF_ERROR(fs.Sync(RegionPath(region_)));
   ASSIGN_OR_RETURN(Manifest manifest, ReadManifest());
   if (std::erase_if(manifest.stores, [&](const auto& store) { return !table.FamilyIndex(store.first); }) > 0) {
     RETURN_IF_ERROR(WriteManifest(manifest));
@@ -95,7 +116,8 @@ StatusOr<Manifest> RegionDirectory::Tidy(const TableOptions& table) const {
       if (store != manifest.stores.end() && std::ranges::count(store->second.files, name, &Manifest::File::name) > 0) {
         continue;
       }
-      // The last owner may have died before its manifest was durable, and the one before still needs its files.
+      if (last_owner == LastOwner::kClosedIt) RETURN_IF_ERROR(CheckNotOlder(manifest, family, name));
+      // A manifest that is not yet durable may give way to one that still needs the file.
       RETURN_IF_ERROR(fs.Sync(RegionPath(region_)));
       RETURN_IF_ERROR(RetireFile(family, name));
     }

@@ -12,6 +12,9 @@ namespace kasatka {
 // Of the region that has this folder.
 StatusOr<RegionInfo> ReadRegionInfo(FileSystem& fs, const std::string& folder);
 
+// How a region's last owner ended.
+enum class LastOwner : bool { kClosedIt, kMayHaveDied };
+
 // A region's folder: its manifest, and a folder of HFiles for each family. Only the region's owner changes it, which
 // is the master while it is closed. Safe for any number of threads.
 class RegionDirectory {
@@ -28,7 +31,7 @@ class RegionDirectory {
   Status WriteManifest(const Manifest& manifest) const;
 
   // Retires the families that the table no longer has and the files that a crash left. Returns the manifest.
-  StatusOr<Manifest> Tidy(const TableOptions& table) const;
+  StatusOr<Manifest> Tidy(const TableOptions& table, LastOwner last_owner) const;
 
   // Takes in a staged file, which counts only once a manifest names it.
   Status AddFile(const std::string& staged, const std::string& family, const std::string& name) const;
@@ -38,6 +41,7 @@ class RegionDirectory {
 
  private:
   std::string PathOf(std::string_view name) const;
+  Status CheckNotOlder(const Manifest& manifest, const std::string& family, const std::string& name) const;
 
   Staging& staging_;
   const RegionInfo region_;

@@ -132,9 +132,9 @@ std::vector<Status> RegionServer::OpenRegions(std::span<const RegionAssignment> 
     const auto& [info, schema] = regions[i];
     if (Lookup(*regions_.Load(), info.encoded_name()) != nullptr) return;
     const auto& table = tables.at(schema.get());
-    // The last owner may have died before its manifest was durable, and its log will go on the strength of that.
-    const Status ready = dead_logs.empty() || !table.ok() ? table.status() : runtime_.fs.Sync(RegionPath(info));
-    StatusOr<std::unique_ptr<Region>> region = ready.ok() ? Region::Open(environment_, info, *table) : ready;
+    const LastOwner last_owner = dead_logs.empty() ? LastOwner::kClosedIt : LastOwner::kMayHaveDied;
+    StatusOr<std::unique_ptr<Region>> region =
+        table.ok() ? Region::Open(environment_, info, *table, last_owner) : table.status();
     statuses[i] = region.status();
     NoteDamage(info, region.status());
     if (region.ok()) opened[i] = *std::move(region);

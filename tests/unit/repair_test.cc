@@ -102,6 +102,58 @@ TEST_F(RepairTest, NamesALostRegionAndStopsAtAFolderItCannotRead) {
   EXPECT_THAT(ScanTable(table()), ElementsAre("x f:q@1=v"));
 }
 
+TEST_F(RepairTest, RebuildsAManifestFromItsFolderWithBorrowedFilesAndTheLog) {
+  ASSERT_OK(master().regions().Split(region().info().name(), "b"));
+  ASSERT_OK(Write({PutOf("a", "g", "q", "flushed", 1)}));
+  ASSERT_OK(region().Flush());
+  ASSERT_OK(Write({PutOf("a", "g", "r", "logged", 1)}));
+  const Lines before = ScanTable(table());
+  const std::string path = RegionPath(region().info()) + "/.manifest";
+  MemFileSystem damaged = disk.AfterPowerLoss(0);
+  ASSERT_OK(WriteFile(damaged, path, "damaged"));
+  EXPECT_THAT(Must(Repair(damaged)), ElementsAre(HasSubstr("rebuilt the manifest")));
+  ASSERT_OK(ReopenOn(std::move(damaged)));
+  EXPECT_EQ(ScanTable(table()), before);
+}
+
+TEST_F(RepairTest, AManifestFromABackupDeletesNoLaterFile) {
+  const RegionInfo info = region().info();
+  const std::string path = RegionPath(info) + "/.manifest";
+  const std::string backup = Must(ReadFile(disk, path));
+  ASSERT_OK(database().Close());
+  ASSERT_OK(WriteFile(disk, path, backup));
+  ASSERT_OK(Open());
+  EXPECT_ERROR(server().Find(info.name()), Code::kCorruption, "is older than the file");
+
+  MemFileSystem stopped = disk.AfterPowerLoss(0);
+  ASSERT_OK(stopped.Remove(path));
+  ASSERT_OK(Repair(stopped));
+  ASSERT_OK(ReopenOn(std::move(stopped)));
+  EXPECT_EQ(ScanTable(table()), all_);
+}
+
+TEST_F(RepairTest, ACatalogNeedsItsLogOnlyBrieflyAndIsRebuiltIfItLostThat) {
+  MemFileSystem early = disk.AfterPowerLoss(0);
+  clock.Advance(Milliseconds(5000));
+  background->Advance(Milliseconds(5000));
+  MemFileSystem later = disk.AfterPowerLoss(0);
+  for (MemFileSystem* cut : {&early, &later}) ASSERT_OK(cut->Remove("MasterData"));
+  EXPECT_THAT(Must(Repair(later)), ElementsAre(HasSubstr("nothing to rebuild")));
+  EXPECT_THAT(Must(Repair(early)), Contains(HasSubstr("rebuilt the catalog")));
+  for (MemFileSystem* cut : {&early, &later}) {
+    ASSERT_OK(ReopenOn(std::move(*cut)));
+    EXPECT_EQ(ScanTable(table()), all_);
+  }
+}
+
+TEST_F(RepairTest, TheCheckFindsDamagedSnapshotsAndDescriptors) {
+  ASSERT_OK(master().snapshots().Take({.name = "s", .table = table()}));
+  const Lines paths{RegionPath(region().info()) + "/.regioninfo", "data/default/t/.tabledesc/.tableinfo.0000000001",
+                    ".hbase-snapshot/s/data.manifest"};
+  for (const std::string& path : paths) ASSERT_OK(WriteFile(disk, path, "damaged"));
+  EXPECT_THAT(Inspect(master()).problems, ElementsAre(HasSubstr(paths[0]), HasSubstr(paths[1]), HasSubstr(paths[2])));
+}
+
 TEST_F(RepairTest, TheCheckFindsMissingFilesAndStrayFolders) {
   ASSERT_OK(region().Flush());
   const std::string file = region().contents().View()->stores[0].files.at(0)->reader().name();
