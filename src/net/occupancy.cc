@@ -38,13 +38,21 @@ void Occupancy::Remove(Occupant& occupant) {
 }
 
 int64_t Occupancy::LoadShare() {
-  if (!HasRoom()) return kSmallMessageBytes;
+  if (!HasRoom(kSmallMessageBytes, 0)) return kSmallMessageBytes;
   const int64_t count = std::max<int64_t>(count_.load(std::memory_order_relaxed), 1);
   return std::clamp(limits_.load_bytes / count, kMinLoadShare, kMaxLoadShare);
 }
 
-bool Occupancy::HasRoom(int64_t own_bytes) {
-  if (buffered_.load(std::memory_order_relaxed) - own_bytes <= limits_.buffer_bytes) return true;
+void Occupancy::NoteBuffer(int64_t old_bytes, int64_t new_bytes) {
+  buffered_ += new_bytes - old_bytes;
+  buffered_middling_ += Middling(new_bytes) - Middling(old_bytes);
+}
+
+bool Occupancy::HasRoom(size_t bytes, int64_t own_bytes) {
+  const int64_t of_others = std::cmp_less_equal(bytes, Middling(INT64_MAX))
+                                ? buffered_middling_.load(std::memory_order_relaxed) - Middling(own_bytes)
+                                : buffered_.load(std::memory_order_relaxed) - own_bytes;
+  if (of_others <= limits_.buffer_bytes) return true;
   ++shortages_;
   return false;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -40,18 +41,23 @@ class Occupancy {
   // The load at which a connection is overloaded.
   int64_t LoadShare();
 
-  void AddBuffered(int64_t bytes) { buffered_ += bytes; }
-  // A request's own bytes do not count against it, so that even one over the limit gets in when it comes alone.
-  bool HasRoom(int64_t own_bytes = 0);
+  // One buffer has gone from the first size to the second.
+  void NoteBuffer(int64_t old_bytes, int64_t new_bytes);
+  // For a message of this size, of which its connection already holds `own_bytes`. Those do not count against it, so
+  // that even one over the limit gets in when it comes alone. And no few large ones keep out those of middling size.
+  bool HasRoom(size_t bytes, int64_t own_bytes);
   // Whether empty buffers may be kept for their next use.
   bool HasPlenty() const { return buffered_.load(std::memory_order_relaxed) <= limits_.buffer_bytes / 2; }
   // Grows each time that there is no room.
   uint64_t shortages() const { return shortages_; }
 
  private:
+  int64_t Middling(int64_t bytes) const { return std::min(bytes, limits_.buffer_bytes / 4); }
+
   const ConnectionLimits limits_;
   std::atomic<int64_t> count_ = 0;
   std::atomic<int64_t> buffered_ = 0;
+  std::atomic<int64_t> buffered_middling_ = 0;  // With each counted only up to that size.
   std::atomic<uint64_t> shortages_ = 0;
 
   Mutex mu_;

@@ -26,6 +26,7 @@ using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::execut
 
 constexpr size_t kMinReadBytes = 8 * kKiB;
 constexpr size_t kMaxKeptBufferBytes = 4 * kMiB;
+constexpr size_t kLeastBytesPerLook = kMiB;    // A client that moves less is slow.
 constexpr size_t kMaxCorkedBytes = 32 * kKiB;  // Past this, a copy costs more than the system call that it saves.
 
 // Reads on its event loop. Writes on whichever thread has a reply, which saves waking the loop.
@@ -37,7 +38,8 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
   TcpConnection& operator=(const TcpConnection&) = delete;
   ~TcpConnection() override {
     occupancy_.Remove(*this);
-    occupancy_.AddBuffered(-in_counted_ - out_counted_);
+    occupancy_.NoteBuffer(in_counted_, 0);
+    occupancy_.NoteBuffer(out_counted_, 0);
   }
 
   Status Start(const ProtocolFactory& factory) {
@@ -65,7 +67,9 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
     }
   }
 
-  bool HasRoomFor(size_t bytes) override { return bytes <= kSmallMessageBytes || occupancy_.HasRoom(in_counted_); }
+  bool HasRoomFor(size_t bytes) override {
+    return bytes <= kSmallMessageBytes || occupancy_.HasRoom(bytes + out_counted_, in_counted_);
+  }
 
   std::optional<Instant> SilentSince() const override {
     if (load_ > unsent_counted_) return std::nullopt;
@@ -118,6 +122,7 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
                               if (error == asio::error::operation_aborted) return ReadIntoLess(std::move(self));
                               if (error) return;
                               in_.Extend(count);
+                              received_ += count;
                               Consume(std::move(self));
                             });
   }
@@ -169,6 +174,7 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
     const ssize_t result = has_bytes ? sendmsg(socket_.native_handle(), &message, MSG_DONTWAIT | MSG_NOSIGNAL) : 0;
     broken_ |= result < 0 && errno != EAGAIN && errno != EINTR;
 
+    written_ += std::max<ssize_t>(result, 0);
     size_t written = broken_ ? SIZE_MAX : std::max<ssize_t>(result, 0);
     const auto take = [&](size_t size) { return std::exchange(written, written - std::min(written, size)) - written; };
     sent_ += take(unsent().size());
@@ -214,13 +220,18 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
   void CountBuffer(const Buffer& buffer, std::atomic<int64_t>& counted) {
     const auto bytes = static_cast<int64_t>(buffer.capacity() > kSmallMessageBytes ? buffer.capacity() : 0);
     if (bytes == counted.load(std::memory_order_relaxed)) return;
-    occupancy_.AddBuffered(bytes - counted.exchange(bytes));
+    occupancy_.NoteBuffer(counted.exchange(bytes), bytes);
     if (bytes > 0 && !watched_.exchange(true)) OnLoop([this] { WatchBuffers(); });
   }
 
   // While they are large: gives them back once they are idle, and drops a slow client if others lack the room.
   void WatchBuffers() {
-    if (const MutexLock lock(mu_); true) has_drained_ = unsent().empty();
+    received_ = 0;
+    {
+      const MutexLock lock(mu_);
+      has_drained_ = unsent().empty();
+      written_ = 0;
+    }
     watch_.expires_after(Occupancy::kPatience);
     watch_.async_wait([this, weak = weak_from_this(), heard_at = heard_at_.load(), was_receiving = !in_.empty(),
                        shortages = occupancy_.shortages()](const ErrorCode& /*error*/) {
@@ -231,10 +242,10 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
   }
 
   void LookAtBuffers(bool was_silent, bool was_receiving, bool is_short) {
-    bool is_slow = was_silent && was_receiving && !paused_ && in_.size() > kSmallMessageBytes / 4;
+    bool is_slow = was_silent && was_receiving && !paused_ && !in_.empty() && received_ < kLeastBytesPerLook;
     {
       const MutexLock lock(mu_);
-      is_slow |= !has_drained_;
+      is_slow |= !has_drained_ && written_ < kLeastBytesPerLook;
       if (was_silent && out_.empty()) out_.ClearAndLimit(kSmallMessageBytes);
       CountUnsent();
     }
@@ -255,6 +266,7 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
   asio::steady_timer watch_;
   std::unique_ptr<Protocol> protocol_;
   Buffer in_;
+  size_t received_ = 0;      // Since the last look.
   bool overloaded_ = false;  // At any time during this round of Consume().
 
   std::atomic<int64_t> load_ = 0;
@@ -270,6 +282,7 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
   Buffer out_ GUARDED_BY(mu_);
   size_t sent_ GUARDED_BY(mu_) = 0;
   bool has_drained_ GUARDED_BY(mu_) = true;  // At any time since the last look.
+  size_t written_ GUARDED_BY(mu_) = 0;
   bool flush_deferred_ GUARDED_BY(mu_) = false;
   bool awaiting_room_ GUARDED_BY(mu_) = false;
   bool broken_ GUARDED_BY(mu_) = false;

@@ -213,18 +213,18 @@ Status EditBuilder::AddDeltas(const Mutation& mutation, int64_t stamp) {
 }
 
 // Sees writes that are not yet durable. That is safe, because this one follows them in the log.
-Snapshot EditBuilder::Latest() const {
+Snapshot EditBuilder::Latest() {
   constexpr uint64_t kEverything = (uint64_t{1} << 48) - 1;
-  Snapshot snapshot{contents_.View(), kEverything};
-  if (edit_.size() == start_) return snapshot;
-
-  RegionView view = *snapshot.view;
-  for (StoreView& store : view.stores) store.memstores.push_back(std::make_shared<MemStore>());
-  for (const Cell& cell : Cells(edit_.view().substr(start_))) {
-    view.stores[*contents_.table().FamilyIndex(cell.family)].memstores.back()->Add(cell, kEverything);
+  if (!view_with_edit_) {
+    if (edit_.size() == shown_) return {contents_.View(), kEverything};
+    RegionView view = *contents_.View();
+    for (StoreView& store : view.stores) store.memstores.push_back(std::make_shared<MemStore>());
+    view_with_edit_ = Shared<const RegionView>::Make(std::move(view));
   }
-  snapshot.view = Shared<const RegionView>::Make(std::move(view));
-  return snapshot;
+  for (const Cell& cell : Cells(edit_.view().substr(std::exchange(shown_, edit_.size())))) {
+    view_with_edit_->stores[*contents_.table().FamilyIndex(cell.family)].memstores.back()->Add(cell, kEverything);
+  }
+  return {view_with_edit_, kEverything};
 }
 
 Status EditBuilder::Read(const Snapshot& snapshot, Query query, Buffer& cells) const {

@@ -25,7 +25,7 @@ class EditBuilder {
  public:
   // Appends to `edit` the cells to store, and to `results` those that increments and appends return.
   EditBuilder(RegionContents& contents, const Clock& clock, Blocking blocking, Buffer& edit, Buffer& results)
-      : contents_(contents), clock_(clock), blocking_(blocking), edit_(edit), start_(edit.size()), results_(results) {}
+      : contents_(contents), clock_(clock), blocking_(blocking), edit_(edit), shown_(edit.size()), results_(results) {}
 
   // Whether it is met. If so, no put that leaves its timestamp to the server is hidden by the cell that was checked.
   StatusOr<bool> Check(const Condition& condition);
@@ -41,14 +41,16 @@ class EditBuilder {
   Status AddDeltas(const Mutation& mutation, int64_t stamp);
   void AddCell(Cell cell, int64_t stamp);
 
-  Snapshot Latest() const;
+  // Good until the next call.
+  Snapshot Latest();
   Status Read(const Snapshot& snapshot, Query query, Buffer& cells) const;
 
   RegionContents& contents_;
   const Clock& clock_;
   const Blocking blocking_;
   Buffer& edit_;
-  const size_t start_;
+  size_t shown_;  // The edit's cells up to here are in the last MemStores of the next.
+  Shared<const RegionView> view_with_edit_;
   Buffer& results_;
   int64_t checked_timestamp_ = 0;
 };

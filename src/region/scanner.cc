@@ -126,22 +126,27 @@ Status RegionScanner::Open() {
   return {};
 }
 
-// Moves to the region's current view, if that has just what this scan sees.
+// Whether it has just what this scan sees.
+bool RegionScanner::CanMoveTo(const RegionView& view) const {
+  return &view != snapshot_.view.get() && view.history_floor <= read_point() &&
+         view.bulk_loads == snapshot_.view->bulk_loads;
+}
+
 Status RegionScanner::CatchUp() {
   RETURN_IF_ERROR(contents_.CheckServing());
-  Shared<const RegionView> view = contents_.View();
-  if (state_ != State::kBetweenRows || view.get() == snapshot_.view.get() || view->history_floor > read_point() ||
-      view->bulk_loads != snapshot_.view->bulk_loads) {
-    return {};
-  }
+  if (CanMoveTo(*contents_.View())) Rest();
+  return {};
+}
+
+void RegionScanner::Rest() {
+  if (state_ != State::kBetweenRows && state_ != State::kUnopened) return;
   if (passed_start_) {
     query_.start_row = row_.view();
     query_.include_start_row = passed_start_ = false;
   }
   for (FamilyScanner& family : families_) family.Close();
-  snapshot_.view = std::move(view);
   state_ = State::kUnopened;
-  return {};
+  if (Shared<const RegionView> view = contents_.View(); CanMoveTo(*view)) snapshot_.view = std::move(view);
 }
 
 Status RegionScanner::Run(const ScanLimits& limits, ScanBatch& batch) {

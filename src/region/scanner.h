@@ -29,6 +29,10 @@ class RegionScanner {
   // For a scanner that waits for its client. From now on it lets go of flushed MemStores and compacted files.
   void PinHistory();
 
+  // For one that may wait long. It gives up its blocks and moves to the region's current files, unless it is within a
+  // row. Its next batch seeks again.
+  void Rest();
+
   uint64_t read_point() const { return snapshot_.read_point; }
   bool IsFilterDone() const { return filter_ && filter_->IsDone(); }
   // The last row that it has looked at.
@@ -45,6 +49,7 @@ class RegionScanner {
   Status Prepare();
   Status AddFamilies(bool essential);
   Status Open();
+  bool CanMoveTo(const RegionView& view) const;
   Status CatchUp();
   Status Run(const ScanLimits& limits, ScanBatch& batch);
   void TimeFilter();

@@ -42,12 +42,14 @@ Status HandleMutate(const RegionFinder& regions, Call& call) {
   std::string_view cells = call.cell_block;
   RETURN_IF_ERROR(write.AddMutation(request.mutation(), request.nonce_group(), cells));
   if (request.has_condition()) RETURN_IF_ERROR(write.AddCondition(request.condition()));
+  const pb::MutationProto::MutationType type = request.mutation().mutate_type();
+  // How large its reply is shows only once it is too late to refuse it.
+  if (type == pb::MutationProto::APPEND) RETURN_IF_ERROR(call.reply.CheckRoomFor(2 * kSmallMessageBytes));
   Buffer block;
   pb::Result result;
   ASSIGN_OR_RETURN(const bool met,
                    RunWrite(regions.server, *hosted, write, call.blocking, call.encoding, block, result));
 
-  const pb::MutationProto::MutationType type = request.mutation().mutate_type();
   if (!met || type == pb::MutationProto::PUT || type == pb::MutationProto::DELETE) {
     regions.server.WhenWritten([reply = std::move(call.reply), met](const Status& status) {
       status.ok() ? reply.Send(Processed(met)) : reply.Fail(status);

@@ -7,6 +7,7 @@ namespace kasatka {
 namespace {
 
 constexpr Milliseconds kBetweenLooks{100};  // Other programs fill disks too.
+constexpr Milliseconds kBetweenTriesForRoom{1000};
 constexpr int64_t kBytesBetweenLooks = kMiB;
 
 }  // namespace
@@ -25,15 +26,14 @@ Status DiskReserve::AdmitWrite(size_t bytes) {
 
   Status room = CheckFree(reserve_bytes_);
   if (is_short_.exchange(!room.ok()) == room.ok()) {
-    if (room.ok()) {
-      LogInfo("the disk has room for writes again");
-    } else {
-      LogError("refusing writes: {}", room.message());
-      on_shortage_();
-    }
+    room.ok() ? LogInfo("the disk has room for writes again") : LogError("refusing writes: {}", room.message());
   }
-  // It goes to the log and then to a file.
-  return room.ok() && size >= kBytesBetweenLooks ? CheckFree(reserve_bytes_ + (2 * size)) : room;
+  if (room.ok() && size >= kBytesBetweenLooks) room = CheckFree(reserve_bytes_ + (2 * size));  // The log, and a file.
+  if (!room.ok() && now >= make_room_at_.load()) {
+    make_room_at_ = now + kBetweenTriesForRoom;
+    on_shortage_();
+  }
+  return room;
 }
 
 Status DiskReserve::CheckFree(int64_t beyond_memstores) const {

@@ -13,7 +13,7 @@ namespace kasatka {
 // be dropped to make room. Safe for any number of threads.
 class DiskReserve {
  public:
-  // `on_shortage` is called as writes begin to be refused, and must not wait.
+  // `on_shortage` is called now and then while writes are refused, and must not wait.
   DiskReserve(const Runtime& runtime, const Settings& settings, const MemoryBudget& memory,
               std::function<void()> on_shortage)
       : runtime_(runtime),
@@ -37,6 +37,7 @@ class DiskReserve {
 
   std::atomic<bool> is_short_ = false;
   std::atomic<Instant> look_at_{};
+  std::atomic<Instant> make_room_at_{};
   std::atomic<int64_t> memstore_bytes_seen_ = 0;
 };
 

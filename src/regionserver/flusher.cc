@@ -104,14 +104,19 @@ void Flusher::AfterNewLogSegment() {
 }
 
 void Flusher::FreeDiskSoon() {
-  runtime_.flusher.Post([this] {
-    if (stopped_ || !log_.Roll().ok()) return;
+  if (!freeing_disk_.exchange(true)) runtime_.flusher.Post([this] { FreeDisk(); });
+}
+
+void Flusher::FreeDisk() {
+  log_.RemoveSpares();
+  if (!stopped_ && runtime_.fs.FreeBytes() > memory_.memstore_bytes() + kMiB && log_.Roll().ok()) {
     for (const Shared<const RegionMap> regions = regions_.Load(); const auto& [name, hosted] : *regions) {
       if (stopped_ || !Flush(*hosted).ok()) break;
     }
     TrimLog();
     log_.RemoveSpares();
-  });
+  }
+  freeing_disk_ = false;
 }
 
 void Flusher::TrimLog() {

@@ -35,6 +35,7 @@ class Flusher {
   void RunQueuedFlush(const std::shared_ptr<HostedRegion>& hosted);
   StatusOr<bool> FlushLargeFamilies(HostedRegion& hosted);
   void FreeMemory();
+  void FreeDisk();
   void TrimLog();
 
   const Runtime runtime_;
@@ -45,6 +46,7 @@ class Flusher {
   const uint64_t max_log_segments_;
 
   std::atomic<bool> freeing_memory_ = false;
+  std::atomic<bool> freeing_disk_ = false;
   std::atomic<bool> trim_queued_ = false;
   std::atomic<bool> stopped_ = false;
   Mutex mu_;

@@ -9,6 +9,7 @@ namespace kasatka {
 namespace {
 
 constexpr int64_t kMinScanners = 256;
+constexpr int64_t kPlacesPerOneAwake = 16;  // Unless it rests, a scanner holds a block of each file, of any size.
 constexpr int64_t kRequestBytesPerPlace = 128 * kKiB;
 
 Status OutOfOrder(uint64_t expected, uint64_t got) {
@@ -54,6 +55,7 @@ Status ScannerLeases::GiveBack(std::unique_ptr<OpenScanner> scanner) {
     RETURN_IF_ERROR(MakeRoom(places, now));
     places_ += places;
   }
+  if (places_ > max_places_ / kPlacesPerOneAwake) scanner->scanner.Rest();
   Lease& lease = leases_[scanner->id];
   lease = {std::move(scanner), now, places};
   ExpireLater();
@@ -91,7 +93,9 @@ void ScannerLeases::Forget(uint64_t id) {
 }
 
 void ScannerLeases::ExpireLater() {
-  if (!std::exchange(timer_set_, true)) runtime_.chores.PostAfter(timeout_ / 8, [this] { Expire(); });
+  if (!std::exchange(timer_set_, true)) {
+    runtime_.chores.PostAfter(std::min(timeout_ / 8, Occupancy::kPatience), [this] { Expire(); });
+  }
 }
 
 void ScannerLeases::Expire() {
@@ -100,7 +104,10 @@ void ScannerLeases::Expire() {
   const MutexLock lock(mu_);
   for (auto at = leases_.begin(); at != leases_.end();) {
     const auto lease = at++;
-    if (!lease->second.scanner || now - lease->second.idle_since < timeout_) continue;
+    if (!lease->second.scanner) continue;
+    // Else it would hold MemStores that have been flushed.
+    if (now - lease->second.idle_since >= Occupancy::kPatience) lease->second.scanner->scanner.Rest();
+    if (now - lease->second.idle_since < timeout_) continue;
     expired.push_back(std::move(lease->second.scanner));
     Erase(lease);
   }

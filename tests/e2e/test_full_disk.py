@@ -85,6 +85,19 @@ def test_a_disk_that_the_server_fills(unstarted: Server, disk: Path) -> None:
     write_with_retries(Client(server, other_region), range(400))
 
 
+def test_room_is_made_for_large_writes_and_once_space_returns(unstarted: Server, disk: Path) -> None:
+    server = unstarted
+    server.start()
+    client = Client(server, create_table(server))
+    for row in range(12):
+        wait_until(partial(succeeds, partial(client.put, b"%d" % row, bytes(5 * MB))))
+    filler = fill(disk)
+    with pytest.raises(Failure, match="the disk is full"):
+        client.put(b"refused", bytes(5 * MB))
+    os.truncate(filler, filler.stat().st_size - 40 * MB)  # Too little, unless it flushes and gives up its log.
+    wait_until(partial(succeeds, partial(client.put, b"taken", VALUE)))
+
+
 def test_a_disk_that_another_program_fills(unstarted: Server, disk: Path) -> None:
     server = unstarted
     server.start()

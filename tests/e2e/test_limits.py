@@ -106,11 +106,19 @@ def test_clients_that_stall_within_large_requests(start: Start) -> None:
         with contextlib.suppress(ConnectionError):
             client.socket.sendall(unfinished)
         table.expect_service()
-    failure = refusal(lambda: receive_reply(stalled[5].socket))
+    failure = refusal(lambda: receive_reply(stalled[8].socket))
     assert (failure.java_class, failure.retried) == ("CallQueueTooBigException", True)
     assert "hbase.ipc.server.max.callqueue.size" in failure.message
     writer = table.connect()
     wait_until(lambda: succeeds(lambda: writer.put(b"large", bytes(5 * MB))))
+
+
+def test_one_stalled_large_request_keeps_out_no_middling_call(start: Start) -> None:
+    table = start()
+    table.connect().socket.sendall(struct.pack(">i", 200 * MB) + request(1, b"Mutate", bytes(40 * MB))[4:])
+    client = table.connect()
+    client.put(b"middling", bytes(MB))
+    assert client.get(b"middling").endswith(bytes(MB))
 
 
 def test_a_request_larger_than_the_room_for_all_gets_in_alone(start: Start) -> None:
@@ -177,6 +185,15 @@ def test_scanners_past_the_limit_wait_for_idle_ones(start: Start) -> None:
     assert refusal(lambda: client.call(b"Scan", {3: first, 4: 1})).java_class == "UnknownScannerException"
 
 
+def test_idle_scanners_hold_no_blocks(start: Start) -> None:
+    table = start()
+    table.fill(rows=4, value_bytes=2 * MB)
+    table.server.shell("flush 't'")
+    client = table.connect()
+    scanners = [decode(client.call(b"Scan", {2: encode({8: False}), 4: 1})[0])[2] for _ in range(250)]
+    assert b"row0001" in client.call(b"Scan", {3: scanners[-1], 4: 1})[1]
+
+
 def test_replies_stop_growing(start: Start) -> None:
     table = start()
     table.fill(rows=20, value_bytes=MB)
@@ -186,6 +203,16 @@ def test_replies_stop_growing(start: Start) -> None:
         message, cells = client.multi(encode({3: action}) * 1000)
         assert len(cells) < 4 * MB
         assert b"MultiActionResultTooLarge" in message
+
+
+def test_an_atomic_batch_takes_time_in_proportion_to_its_size(start: Start) -> None:
+    """Were it the square, this would outlast the client's timeout."""
+    client = start().connect()
+    appends = (
+        encode({1: b"r", 2: APPEND, 3: encode({1: b"f", 2: encode({1: b"%d" % n, 2: b"!"})})}) for n in range(40_000)
+    )
+    client.multi(encode({2: True}) + b"".join(encode({3: encode({2: append})}) for append in appends))
+    assert client.get(b"r").count(b"\x04!") == 40_000
 
 
 def nested_filter(depth: int) -> bytes:

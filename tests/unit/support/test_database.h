@@ -103,6 +103,7 @@ class TestDatabase {
     EXPECT_EQ(batch.open_cell_count(), 0) << "cells that are in no result";
     for (const Cell& cell : Cells(batch.cells.view())) lines.push_back(Render(cell, stamped));
     scanner.PinHistory();
+    if (lines.size() % 3 == 0) scanner.Rest();
     return status.ok() && batch.end == ScanBatch::End::kFull;
   }
 
