@@ -47,7 +47,9 @@ def run(target: str, options: Options, folder: Path) -> str:
 def _summary(target: str, log: str) -> str:
     first, last = re.findall(r"^#(\d+)\s+(?:INITED|DONE)\s+cov: (\d+)", log, re.MULTILINE)
     # Leaves out destructors and static initialisers, most of which the compiler made.
-    functions = re.finditer(rf"^(UN)?COVERED_FUNC: (?!.*(~|_GLOBAL_)).*/src/(?:{PARSERS[target]})\S*$", log, re.MULTILINE)
+    functions = re.finditer(
+        rf"^(UN)?COVERED_FUNC: (?!.*(~|_GLOBAL_)).*/src/(?:{PARSERS[target]})\S*$", log, re.MULTILINE
+    )
     reached = [function[1] is None for function in functions]
     figures = {
         "Minutes": f"{SECONDS / 60:g}",

@@ -50,7 +50,7 @@ class Verifier {
 
   Status CheckCells(const DataBlock& block, uint64_t offset, const CellKey& index_key) {
     Cell cell;
-    CellKey last = index_key;
+    Cell last{index_key};
     for (uint32_t at = 0; at < block.body.size(); last = cell, ++count_) {
       const bool is_first = at == 0;
       at = block.ReadCell(at, cell);
