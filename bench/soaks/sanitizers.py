@@ -63,6 +63,7 @@ def run(preset: str, options: Options, folder: Path) -> str:
         report.progress(f"running {name.lower()}")
         try:
             outcomes.append(f"- {name}: {_run(name, command, folder, environment)}")
+            report.progress(outcomes[-1])
         except BenchError as error:
             failures.append(str(error))
     failures += [
