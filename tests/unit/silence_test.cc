@@ -15,6 +15,9 @@
 namespace kasatka {
 namespace {
 
+// GoogleTest declares this, and unless it is used the lint takes it for a mistyped one of protobuf's.
+static_assert(std::is_class_v<proto2::MessageLite>);
+
 constexpr Milliseconds kSessionTimeout{500};
 constexpr timeval kPatience{.tv_sec = 30};
 
@@ -47,10 +50,11 @@ class SilenceTest : public testing::Test {
 
 TEST_F(SilenceTest, AMasterCallsAgainOnANewConnection) {
   RemoteServer server(name_, SystemClock(), 1, kSessionTimeout);
-  const auto call = std::async(std::launch::async, [&] { return server.CloseRegions({}); });
+  auto call = std::async(std::launch::async, [&] { return server.CloseRegions({}); });
   EXPECT_TRUE(AcceptAndFallSilent());
   EXPECT_TRUE(AcceptAndFallSilent());
   server.Cancel();
+  EXPECT_FALSE(call.get().ok());
 }
 
 TEST_F(SilenceTest, ARegionServerFindsItsMasterUnavailable) {
