@@ -71,6 +71,8 @@ class FileSystem {
   virtual bool ReusesLogs() const { return true; }
   // Whether a log's Append touches only the operating system's cache, so that an event loop may call it.
   virtual bool CachesAppends() const { return true; }
+  // Whether a crash during a log's Append can lose what was already synced of the same 512 bytes.
+  virtual bool TearsLastChunk() const { return false; }
 
   // The most, if it cannot tell. Quick enough for an event loop.
   virtual int64_t FreeBytes() const { return INT64_MAX; }

@@ -83,8 +83,8 @@ Status ApplyFrames(const SegmentHeader& header, Window& window, const std::funct
       if (const Status status = ApplyFrame(*frame, apply); !status.ok()) {
         return status.WithContext(fmt::format("the log {} at offset {}", progress.file, progress.end));
       }
-      window.Drop(kFrameHeaderLength + frame->records.size());
-      progress.end += kFrameHeaderLength + frame->records.size();
+      window.Drop(frame->length);
+      progress.end += frame->length;
     } else if (window.reaches_end()) {
       return CheckTail(header, window.bytes(), progress);
     } else {
@@ -134,8 +134,8 @@ Status ReplayLog(FileSystem& fs, const std::string& directory, const std::functi
       RETURN_IF_ERROR(CheckReached(progress, header->previous_synced_length));
     }
 
-    progress = {file->name(), *number, kSegmentHeaderLength};
-    window.Drop(kSegmentHeaderLength);
+    progress = {file->name(), *number, header->FirstOffset()};
+    window.Drop(progress.end);
     RETURN_IF_ERROR(ApplyFrames(*header, window, apply, progress));
   }
   return {};

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::string_view kMagic = "KasatkaL";
 constexpr std::string_view kSuffix = ".log";
+constexpr uint32_t kUnpaddedVersion = 1;
+constexpr uint64_t kChunkBytes = 512;
 
 // Begins each frame, so that frames past a damaged one can be found.
 uint32_t Marker(const SegmentHeader& header) { return static_cast<uint32_t>(header.salt) | 0x80000000U; }
@@ -19,6 +21,10 @@ uint32_t FrameChecksum(const SegmentHeader& header, uint64_t offset, std::string
 }
 
 }  // namespace
+
+uint64_t SegmentHeader::Padded(uint64_t length) const {
+  return is_padded ? (length + kChunkBytes - 1) / kChunkBytes * kChunkBytes : length;
+}
 
 std::string SegmentName(uint64_t number) { return fmt::format("{:012}{}", number, kSuffix); }
 
@@ -30,12 +36,12 @@ std::optional<uint64_t> SegmentNumber(std::string_view name) {
 std::string EncodeSegmentHeader(const SegmentHeader& header) {
   Buffer out;
   out.Append(kMagic);
-  out.AppendBigEndian(kLogFormatVersion);
+  out.AppendBigEndian(header.is_padded ? kLogFormatVersion : kUnpaddedVersion);
   out.AppendBigEndian(header.number);
   out.AppendBigEndian(header.salt);
   out.AppendBigEndian(header.previous_synced_length);
   out.AppendBigEndian(Crc32c(out.view()));
-  return std::string(out.view());
+  return std::string(out.view()).append(header.FirstOffset() - out.size(), '\0');
 }
 
 StatusOr<SegmentHeader> DecodeSegmentHeader(std::string_view segment) {
@@ -46,9 +52,11 @@ StatusOr<SegmentHeader> DecodeSegmentHeader(std::string_view segment) {
     return Error(Code::kUnsupported, "it has log format {}, which is newer than this Kasatka's {}", version,
                  kLogFormatVersion);
   }
-  const SegmentHeader header{in.BigEndian<uint64_t>(), in.BigEndian<uint64_t>(), in.BigEndian<uint64_t>()};
+  const SegmentHeader header{in.BigEndian<uint64_t>(), in.BigEndian<uint64_t>(), in.BigEndian<uint64_t>(),
+                             version > kUnpaddedVersion};
   const auto checksum = in.BigEndian<uint32_t>();
-  if (!has_magic || !in.ok() || checksum != Crc32c(segment.substr(0, kSegmentHeaderLength - 4))) {
+  if (!has_magic || segment.size() < header.FirstOffset() ||
+      checksum != Crc32c(segment.substr(0, kSegmentHeaderLength - 4))) {
     return Error(Code::kCorruption, "its header is damaged, at offset 0");
   }
   return header;
@@ -65,8 +73,9 @@ std::optional<Frame> DecodeFrame(const SegmentHeader& header, std::string_view r
   if (in.BigEndian<uint32_t>() != Marker(header)) return std::nullopt;
   const auto checksum = in.BigEndian<uint32_t>();
   const auto length = in.BigEndian<uint64_t>();
-  const Frame frame{in.BigEndian<uint64_t>(), in.Bytes(length)};
-  if (!in.ok() || checksum != FrameChecksum(header, offset, rest.substr(0, kFrameHeaderLength + length))) {
+  const Frame frame{in.BigEndian<uint64_t>(), in.Bytes(length), header.Padded(kFrameHeaderLength + length)};
+  if (!in.ok() || frame.length > rest.size() ||
+      checksum != FrameChecksum(header, offset, rest.substr(0, kFrameHeaderLength + length))) {
     return std::nullopt;
   }
   return frame;

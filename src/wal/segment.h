@@ -12,7 +12,7 @@ namespace kasatka {
 
 // The bytes of one file of the log: a header, then a frame for each group commit. See docs/formats.md.
 
-inline constexpr uint32_t kLogFormatVersion = 1;
+inline constexpr uint32_t kLogFormatVersion = 2;
 inline constexpr size_t kSegmentHeaderLength = 40;
 inline constexpr size_t kFrameHeaderLength = 24;
 
@@ -21,11 +21,17 @@ struct SegmentHeader {
   // Mixed into each frame's checksum, so that what a reused file held before is never taken for a frame.
   uint64_t salt = 0;
   uint64_t previous_synced_length = 0;
+  bool is_padded = false;  // The header and each frame then fill whole chunks of 512 bytes.
+
+  // How much of the file a header or a frame of this length takes.
+  uint64_t Padded(uint64_t length) const;
+  uint64_t FirstOffset() const { return Padded(kSegmentHeaderLength); }
 };
 
 struct Frame {
   uint64_t synced_length = 0;  // How much of the segment was durable before this frame was written.
   std::string_view records;    // Each follows its length (4).
+  uint64_t length = 0;         // Up to the next frame.
 };
 
 std::string SegmentName(uint64_t number);

@@ -13,13 +13,19 @@ constexpr size_t kMaxSpares = 4;
 Status SegmentWriter::Write(std::span<char> frame, bool sync) {
   if (!HasRoom()) RETURN_IF_ERROR(StartSegment());
   SealFrame(header_, length_, synced_length_, frame);
-  const std::string_view bytes(frame.data(), frame.size());
+  std::string_view bytes(frame.data(), frame.size());
+  std::string padded;
+  if (header_.is_padded) {
+    padded.resize(header_.Padded(frame.size()));
+    bytes.copy(padded.data(), bytes.size());
+    bytes = padded;
+  }
   if (Status written = sync ? file_->AppendAndSync(bytes) : file_->Append(bytes); !written.ok()) {
     LeaveSegment();
     return written;
   }
   vouched_length_ = synced_length_;
-  length_ += frame.size();
+  length_ += bytes.size();
   if (frame.size() > kFrameHeaderLength) records_end_ = length_;
   if (sync) synced_length_ = length_;
   return {};
@@ -62,12 +68,14 @@ Status SegmentWriter::StartSegment() {
 
 // A file gets a segment's name only once its header is durable, so a bad header is always damage.
 Status SegmentWriter::MakeNextFile() {
-  const SegmentHeader header{header_.number + 1, random_.Next(), synced_length_};
+  const SegmentHeader header{header_.number + 1, random_.Next(), synced_length_, fs_.TearsLastChunk()};
+  const uint64_t first = header.FirstOffset();
   std::string bytes = EncodeSegmentHeader(header);
   ASSIGN_OR_RETURN(const std::string stranded, ReadStrandedRecords());
   if (!stranded.empty()) {
     bytes.append(kFrameHeaderLength, '\0').append(stranded);
-    SealFrame(header, kSegmentHeaderLength, kSegmentHeaderLength, std::span(bytes).subspan(kSegmentHeaderLength));
+    SealFrame(header, first, first, std::span(bytes).subspan(first));
+    bytes.resize(header.Padded(bytes.size()));
   }
 
   const std::string spare = TakeSpare();
@@ -76,7 +84,7 @@ Status SegmentWriter::MakeNextFile() {
   RETURN_IF_ERROR(fs_.Rename(spare, PathOf(header.number)));
   header_ = header;
   length_ = synced_length_ = records_end_ = bytes.size();
-  vouched_length_ = kSegmentHeaderLength;
+  vouched_length_ = first;
   next_file_ = std::move(file);
   return {};
 }
@@ -93,7 +101,7 @@ StatusOr<std::string> SegmentWriter::ReadStrandedRecords() const {
     const std::optional<Frame> frame = DecodeFrame(header_, std::string_view(bytes).substr(offset), offset);
     if (!frame) break;
     records += frame->records;
-    offset += kFrameHeaderLength + frame->records.size();
+    offset += frame->length;
   }
   if (offset < length_) LogError("the log {} has lost its unsynced records from offset {}", path, offset);
   return records;

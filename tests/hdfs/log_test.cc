@@ -64,8 +64,8 @@ TEST_F(HdfsLogTest, SealingStopsALiveWriterAndKeepsAllThatItAcknowledged) {
   ASSERT_TRUE(Commit("first"));
   auto fencing = std::async(std::launch::async, [&] { Fence(); });
   for (int i = 0; Commit(std::to_string(i), i % 50 == 0 ? LogSync::kToDisk : LogSync::kToSystem); ++i) {
-    if (i == 1000) fencing.wait();  // Before the segment is full, which would stop it too.
-    ASSERT_LE(i, 1000);
+    if (i == 100) fencing.wait();  // Before the segment is full, which would stop it too.
+    ASSERT_LE(i, 100);
   }
   fencing.wait();
   Records replayed = ReplayedOnce();
@@ -73,6 +73,20 @@ TEST_F(HdfsLogTest, SealingStopsALiveWriterAndKeepsAllThatItAcknowledged) {
   EXPECT_EQ(replayed, acknowledged_);
   writer_.Advance(LogFixture::kLongerThanARetry);
   EXPECT_FALSE(log_.Health().ok());
+}
+
+// A DataNode that dies during a write may cut its replica back to the start of the chunk in which that write began.
+TEST_F(HdfsLogTest, NoWriteBeginsInAChunkThatHoldsAnAcknowledgedOne) {
+  constexpr size_t kChunk = 512;
+  for (const std::string record : {"a", "b", "c"}) ASSERT_TRUE(Commit(record));
+  Fence();
+  const std::string path = "wal/" + SegmentName(1);
+  const std::string whole = Must(ReadFile(master_, path));
+  ASSERT_EQ(whole.size(), 4 * kChunk);
+  for (Records kept = acknowledged_; !kept.empty(); kept.pop_back()) {
+    ASSERT_OK(WriteFile(master_, path, whole.substr(0, (1 + kept.size()) * kChunk)));
+    EXPECT_EQ(ReplayedOnce(), kept);
+  }
 }
 
 TEST_F(HdfsLogTest, SealingClosesEachSegmentThatWasLeftOpen) {

@@ -31,6 +31,8 @@ class HdfsFileSystem final : public FileSystem {
   }
 
   bool ReusesLogs() const override { return false; }
+  // A DataNode replaces the chunk's checksum after its data, and on restarting cuts off a chunk where they differ.
+  bool TearsLastChunk() const override { return true; }
   bool CachesAppends() const override { return false; }
 
   Status RevokeWriter(const std::string& path, const std::string& /*scratch*/) override {
