@@ -16,13 +16,17 @@ StatusOr<bool> Exists(FileSystem& fs, const std::string& path, DataLevel level) 
 }
 
 // A folder that exists may not be durable, if its maker died or is still at work. So each is synced every time.
-Status Move(FileSystem& fs, const std::string& from, const std::string& to) {
+Status Move(FileSystem& fs, const std::string& from, DataLevel level) {
+  const std::string to = ArchivedPath(from);
   Status status(Code::kFileNotFound);
   for (int tries = 0; tries < kMaxTries && status.code() == Code::kFileNotFound; ++tries) {
     status = MakeDirectories(fs, ParentOf(to));
     if (status.ok()) status = CommitRename(fs, from, to);
   }
-  return status;
+  if (status.code() != Code::kFileNotFound) return status;
+  // The last owner may have woken from a pause, and moved it first.
+  ASSIGN_OR_RETURN(const bool exists, Exists(fs, from, level));
+  return exists ? status : Status();
 }
 
 }  // namespace
@@ -35,7 +39,7 @@ Status Archive(Staging& staging, const std::string& path, DataLevel level) {
   if (!exists) return {};
   ASSIGN_OR_RETURN(const bool taken, Exists(fs, ArchivedPath(path), level));
   // A table's name may be used again, so its folder goes only through the staging directory.
-  if (level == DataLevel::kFile || (!taken && level < DataLevel::kTable)) return Move(fs, path, ArchivedPath(path));
+  if (level == DataLevel::kFile || (!taken && level < DataLevel::kTable)) return Move(fs, path, level);
 
   ASSIGN_OR_RETURN(const std::vector<std::string> names, fs.List(path));
   for (const std::string& name : names) {

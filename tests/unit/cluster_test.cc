@@ -120,6 +120,23 @@ TEST_F(ClusterTest, AServerThatWakesAfterItsRegionsHaveMovedChangesNothing) {
   EXPECT_EQ(Values(), expected);
 }
 
+TEST_F(ClusterTest, ARegionOpensThoughItsLastOwnerWakesAndArchivesALeftoverFirst) {
+  const auto [paused, hosted] = Locate("0a");
+  ASSERT_OK(hosted->region->Flush());
+  const std::string leftover = JoinPath(RegionPath(hosted->region->info()), "f/leftover");
+  ASSERT_OK(WriteFile(disk, leftover, "a compaction's input"));
+  bool has_woken = false;
+  disk.SetHook([&](FileCall call, const std::string& path) {
+    const bool wakes = call == FileCall::kRename && path == ArchivedPath(leftover) && !std::exchange(has_woken, true);
+    return wakes ? disk.Rename(leftover, path) : Status();
+  });
+  Kill(paused->name().port);
+  EXPECT_OK(master().assigner().Recover([](const Placement&) { return true; }));
+  disk.SetHook(nullptr);
+  EXPECT_TRUE(has_woken);
+  EXPECT_EQ(Values(), expected);
+}
+
 TEST_F(ClusterTest, ANewMasterReopensNothingAndTheOldOneCanChangeNothing) {
   Master& old = master();
   const std::shared_ptr<HostedRegion> before = Locate("0a").second;
