@@ -96,7 +96,7 @@ TEST_F(ReplayTest, MissingOrMisnamedSegmentIsAnError) {
 
 TEST_F(ReplayTest, NewerFormatIsRefused) {
   const std::string header = "KasatkaL" + ToBigEndian(kLogFormatVersion + 1);
-  EXPECT_ERROR(ReplayedWith(header), Code::kUnsupported, Path(1) + ": it has log format 2, which is newer");
+  EXPECT_ERROR(ReplayedWith(header), Code::kUnsupported, Path(1) + ": it has log format 3, which is newer");
 }
 
 TEST_F(ReplayTest, RefusedRecordNamesFileAndOffset) {
