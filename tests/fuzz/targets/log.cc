@@ -3,6 +3,7 @@
 #include <absl/strings/str_split.h>
 
 #include "base/byte_reader.h"
+#include "base/checksum.h"
 #include "fs/files.h"
 #include "fuzz/support/server.h"
 #include "wal/replay.h"
@@ -20,7 +21,7 @@ void Reseal(std::string& segment) {
   if (segment.size() < kSegmentHeaderLength || LoadBigEndian<uint32_t>(&segment[kChecksumAt]) == 0) return;
   ByteReader fields(std::string_view(segment).substr(kChecksumAt - 24));
   const SegmentHeader header{fields.BigEndian<uint64_t>(), fields.BigEndian<uint64_t>(), fields.BigEndian<uint64_t>()};
-  segment.replace(kChecksumAt, 4, EncodeSegmentHeader(header), kChecksumAt, 4);
+  StoreBigEndian(&segment[kChecksumAt], Crc32c({segment.data(), kChecksumAt}));
 
   std::string empty_frame(kFrameHeaderLength, '\0');
   SealFrame(header, 0, 0, empty_frame);
