@@ -1,6 +1,7 @@
 """The built server, under a wall clock that shifted_clock.cc sets back."""
 
 import re
+import signal
 from pathlib import Path
 
 from server import Server
@@ -20,8 +21,8 @@ def test_a_clock_that_steps_back_hides_no_write(unstarted: Server, tmp_path: Pat
     assert write_and_read(1, "put 't', 'r', 'f:q', 'second'") == ["second"]
     assert write_and_read(2, "deleteall 't', 'r'") == []
     assert write_and_read(3, "put 't', 'r', 'f:q', 'third'") == ["third"]
-    for hours_behind, stop in [(4, server.kill), (5, server.stop)]:
-        stop()
+    for hours_behind, how in [(4, signal.SIGKILL), (5, signal.SIGTERM)]:
+        server.stop(how)
         offset.write_bytes(bytes(hours_behind))
         server.start(launcher=faked)
         assert write_and_read(hours_behind, f"put 't', 'r', 'f:q', '{hours_behind}'") == [str(hours_behind)]

@@ -60,7 +60,7 @@ def start(unstarted: Server) -> Iterator[Start]:
         yield start
     table.clients = contextlib.ExitStack()
     wait_until(lambda: succeeds(table.expect_service))
-    assert unstarted.peak_memory() < 1.5 * MEMORY
+    assert unstarted.peak_memory() < 2 * MEMORY  # Each thread may hold a reply. With no limits it would be gigabytes.
     assert unstarted.stop() == 0
 
 
