@@ -213,7 +213,9 @@ void RegionServer::NoteDamage(const RegionInfo& region, const Status& opened) {
   if (opened.code() == Code::kCorruption || opened.code() == Code::kUnsupported) {
     damage_[region.encoded_name()] = opened;
   } else if (opened.code() == Code::kFileNotFound) {
-    damage_[region.encoded_name()] = Status(Code::kCorruption, std::string(opened.message()));
+    // Clients give up on damage, and once may have been a race with the last owner.
+    const Code code = damage_.contains(region.encoded_name()) ? Code::kCorruption : Code::kNotServingRegion;
+    damage_[region.encoded_name()] = Status(code, std::string(opened.message()));
   } else {
     damage_.erase(region.encoded_name());
   }

@@ -81,6 +81,8 @@ class DamageTest : public testing::Test, protected TestDatabase {
       EXPECT_THAT(path, testing::ContainsRegex("^(MasterData|data/hbase/catalog|kasatka.version)"));
       return expect_named(opened);
     }
+    background->RunAll();
+    background->Advance(Milliseconds(1000));  // A missing file counts at the second try.
     bool noticed = false;
     for (size_t i = 0; i < regions_.size(); ++i) {
       const StatusOr<Lines> lines = Read(regions_[i]);

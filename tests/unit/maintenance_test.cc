@@ -197,7 +197,7 @@ TEST_F(MaintenanceTest, AMajorCompactionThatFailsRestsBeforeItsNextTry) {
   PutRows(0, 1, "g");  // Unflushed edits keep the region under watch.
   int tries = 0;
   disk.SetHook([&](FileCall call, const std::string& path) {
-    if (call != FileCall::kCreate || !path.contains(".tmp/")) return Status();
+    if (call != FileCall::kCreate || !path.starts_with("WALs/") || !path.contains(".tmp/")) return Status();
     ++tries;
     return Error(Code::kIoError, "No space left");
   });
