@@ -77,6 +77,22 @@ void Run(std::string_view input) {
   server.FlushAndCompare();
 }
 
+// The same records as HDFS would have them.
+std::string Padded(const std::string& log) {
+  Inputs records;
+  Must(Replay(absl::StrSplit(log, kNextSegment), records));
+  const SegmentHeader header{.number = 1, .salt = 1, .is_padded = true};
+  std::string segment = EncodeSegmentHeader(header);
+  for (const std::string& record : records) {
+    std::string frame =
+        std::string(kFrameHeaderLength, '\0') + ToBigEndian(static_cast<uint32_t>(record.size())) + record;
+    SealFrame(header, segment.size(), segment.size(), frame);
+    segment += frame;
+    segment.resize(header.Padded(segment.size()));
+  }
+  return segment;
+}
+
 Inputs Seeds() {
   Inputs seeds;
   for (const int segments : {1, 2, 3}) {
@@ -95,6 +111,7 @@ Inputs Seeds() {
       log += (log.empty() ? "" : kNextSegment) + Must(ReadFile(disk, JoinPath(Server::DeadLogPath(), name)));
     }
     seeds.push_back(Choices(30) + log);
+    if (segments == 2) seeds.push_back(Choices(30) + Padded(log));
   }
   return seeds;
 }
