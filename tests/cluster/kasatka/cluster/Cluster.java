@@ -35,7 +35,9 @@ import org.junit.runners.model.Statement;
 final class Cluster implements TestRule {
   static final Duration SESSION_TIMEOUT = Duration.ofSeconds(2);
   private static final List<String> SETTINGS = List.of("zookeeper.session.timeout=" + SESSION_TIMEOUT.toMillis(),
-      "hbase.hregion.memstore.flush.size=32768", "hbase.hstore.compactionThreshold=3");
+      "hbase.hregion.memstore.flush.size=32768", "hbase.hstore.compactionThreshold=3",
+      // By default a region that is alone on its server, if only amid moves, splits at twice the flush size.
+      "hbase.regionserver.region.split.policy=ConstantSizeRegionSplitPolicy");
 
   private static Nodes nodes;
 
