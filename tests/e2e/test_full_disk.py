@@ -108,7 +108,7 @@ def test_a_disk_that_another_program_fills(unstarted: Server, disk: Path) -> Non
     with pytest.raises(AssertionError, match="No space left"):
         server.shell("flush 't'")
     with pytest.raises(Failure, match="the disk is full"):
-        client.put(b"1", VALUE)
+        client.put(b"1", bytes(MB))  # A small one might slip in before the next look at the disk.
     expect_rows(client, 1)
 
     filler.unlink()
