@@ -86,4 +86,10 @@ Status CommitRename(FileSystem& fs, const std::string& from, const std::string& 
   return fs.Sync(ParentOf(to));
 }
 
+Status MakeAbsenceDurable(FileSystem& fs, const std::string& path) {
+  Status synced = fs.Sync(ParentOf(path));
+  return synced.code() == Code::kFileNotFound && !ParentOf(path).empty() ? MakeAbsenceDurable(fs, ParentOf(path))
+                                                                         : synced;
+}
+
 }  // namespace kasatka

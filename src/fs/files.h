@@ -26,4 +26,7 @@ Status ReplaceWithCopy(FileSystem& fs, const std::string& path, const std::strin
 Status MakeDirectories(FileSystem& fs, const std::string& path);
 Status CommitRename(FileSystem& fs, const std::string& from, const std::string& to);
 
+// Whoever removed it may have died before that was durable. Its parents may be gone too.
+Status MakeAbsenceDurable(FileSystem& fs, const std::string& path);
+
 }  // namespace kasatka

@@ -40,7 +40,10 @@ Status Staging::Discard(const std::string& path) {
   Status moved = fs_.Sync(path);
   if (moved.ok()) moved = fs_.Rename(path, staged);
   // Either the path is missing or this directory is, and then we have been fenced.
-  if (moved.code() == Code::kFileNotFound) return CheckNotFenced();
+  if (moved.code() == Code::kFileNotFound) {
+    RETURN_IF_ERROR(CheckNotFenced());
+    return MakeAbsenceDurable(fs_, path);
+  }
   RETURN_IF_ERROR(moved);
   RETURN_IF_ERROR(fs_.Sync(ParentOf(path)));
   return fs_.Remove(staged);

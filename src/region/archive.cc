@@ -36,7 +36,7 @@ Status Archive(Staging& staging, const std::string& path, DataLevel level) {
   ASSIGN_OR_RETURN(const bool exists, Exists(fs, path, level));
   // Whoever chose this path did so while it was the owner, and what no manifest names then is never named later.
   RETURN_IF_ERROR(staging.CheckNotFenced());
-  if (!exists) return {};
+  if (!exists) return MakeAbsenceDurable(fs, path);
   ASSIGN_OR_RETURN(const bool taken, Exists(fs, ArchivedPath(path), level));
   // A table's name may be used again, so its folder goes only through the staging directory.
   if (level == DataLevel::kFile || (!taken && level < DataLevel::kTable)) return Move(fs, path, level);

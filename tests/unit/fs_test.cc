@@ -199,6 +199,16 @@ TEST(PowerLossTest, StagingPublishesAndDiscardsAtOneStroke) {
   EXPECT_THAT(Outcomes(disk, {"f"}), ElementsAre("-"));
 }
 
+TEST(PowerLossTest, DiscardingFinishesWhatADeadServerBegan) {
+  MemFileSystem disk;
+  Random random(1);
+  for (const char* path : {"own", "dead", "table/region"}) ASSERT_OK(MakeDirectories(disk, path));
+  ASSERT_OK(disk.Rename("table/region", "dead/region"));
+  ASSERT_OK(Staging(disk, random, "own").Discard("table/region"));
+  for (uint64_t seed = 0; seed < 20; ++seed)
+    EXPECT_THAT(Must(disk.AfterPowerLoss(seed).List("table")), testing::IsEmpty());
+}
+
 TEST(StagingTest, FailedPublishLeavesNothingBehind) {
   for (const FileCall failing : {FileCall::kCreate, FileCall::kAppend, FileCall::kSyncFile, FileCall::kRename}) {
     MemFileSystem disk;
