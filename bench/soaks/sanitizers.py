@@ -17,6 +17,7 @@ JAVA_TESTS = [
     "ConnectionTest",
     "CrashTest",
     "IsolationTest",
+    "LimitsTest",
     "NonceTest",
     "RegionAdminTest",
     "ScannerSurvivalTest",
