@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kasatka VERSION 0.6.0 LANGUAGES CXX)
+project(Kasatka VERSION 0.7.0 LANGUAGES CXX)
 
 option(KASATKA_TESTS "Build the unit tests" OFF)
 set(KASATKA_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
