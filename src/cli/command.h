@@ -31,6 +31,7 @@ struct ServerOptions {
   std::string advertise;
   std::string memory;
   bool insecure = false;
+  bool throwaway = false;
 };
 
 struct CheckOptions {

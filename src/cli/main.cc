@@ -59,7 +59,8 @@ struct CommonFlags {
 void AddServerFlags(CLI::App& command, ServerOptions& options) {
   command.add_option("--bind", options.bind, "The address to listen on")->type_name("ADDRESS")->capture_default_str();
   command.add_option("--advertise", options.advertise, "The address that clients are sent to")
-      ->type_name("HOST[:PORT]");
+      ->type_name("HOST[:PORT]")
+      ->take_last();  // A container's arguments follow those of its entry point.
   command.add_option("--memory", options.memory, "All that the server may use; by default a quarter of the machine's")
       ->type_name("SIZE");
   command.add_flag("--insecure", options.insecure, "Allow an address that others can reach, with no authentication");
@@ -145,7 +146,9 @@ int Main(int argc, char** argv) {
 
   ServerOptions server_options{.argv = argv};
   CLI::App& serve = *app.add_subcommand("serve", "Serve a folder of the local disk, all in one process");
-  serve.add_option("--data", server_options.data, "The folder, which is made if missing; required")->type_name("DIR");
+  serve.add_option("--data", server_options.data, "The folder, which is made if missing")->type_name("DIR");
+  serve.add_flag("--throwaway", server_options.throwaway,
+                 "For tests: use free ports and a temporary folder, and end with the parent process");
   CLI::App& master = *app.add_subcommand("master", "Be a cluster's master, or stand by for it");
   CLI::App& region_server = *app.add_subcommand("regionserver", "Be one of a cluster's region servers");
   for (CLI::App* server : {&serve, &master, &region_server}) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/logging.h"
 #include "base/machine.h"
 #include "cli/root_security.h"
 #include "fs/local_file_system.h"
@@ -93,8 +94,17 @@ Status Node::Listen(Port port, int64_t number, Reception reception) {
   return {};
 }
 
-Status Node::ListenForRpc(int64_t port) {
-  return Listen(Port::kRpc, port, {std::bind_front(&RpcServer::NewConversation, &rpc_)});
+Reception Node::RpcReception() { return {std::bind_front(&RpcServer::NewConversation, &rpc_)}; }
+
+Status Node::ListenForRpc(int64_t port) { return Listen(Port::kRpc, port, RpcReception()); }
+
+void Node::ListenWhereAdvertised() {
+  const ServerName& name = options_.advertised;
+  const bool is_remapped = name.port != settings().master_port && name.port != settings().region_server_port;
+  if (!is_remapped || options_.bind != "0.0.0.0" || (name.host != "localhost" && name.host != "127.0.0.1")) return;
+  if (!network_.Listen("127.0.0.1", name.port, signposts_.Route(Port::kRpc, RpcReception())).ok()) {
+    LogWarning("{} is taken here, so clients beside the server may not reach it", name.Address());
+  }
 }
 
 void Node::Serve(const ClusterViewSource& cluster) {

@@ -34,6 +34,9 @@ class Node {
 
   Status Listen(Port port, int64_t number, Reception reception);
   Status ListenForRpc(int64_t port);
+  // After all other ports. In a container that advertises a port of its host as localhost:PORT, clients inside are sent
+  // to that port too, so this opens it on loopback if it can.
+  void ListenWhereAdvertised();
   void Offer(std::string_view name, Service service) { rpc_.services[std::string(name)] = std::move(service); }
   // Once all is offered. Adds the registry.
   void Serve(const ClusterViewSource& cluster);
@@ -65,6 +68,8 @@ class Node {
   }
 
  private:
+  Reception RpcReception();
+
   const Options options_;
   Random random_{Random::FreshSeed()};
   CallMeter meter_{SystemClock(), options_.settings};

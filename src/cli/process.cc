@@ -1,15 +1,20 @@
 #include "cli/process.h"
 
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 #include "base/logging.h"
 #include "base/thread_pool.h"
+#include "fs/local_file.h"
 
 namespace kasatka {
 namespace {
@@ -20,6 +25,7 @@ constexpr Milliseconds kBetweenWarnings{10'000};
 
 char** arguments = nullptr;
 std::atomic<bool> told_to_stop = false;
+std::optional<pid_t> watched_parent;
 
 sigset_t AwaitedSignals() {
   sigset_t signals;
@@ -43,6 +49,20 @@ void StopPreempting() {
   sched_setscheduler(0, SCHED_BATCH, &none);
 }
 
+// One datagram is all of sd_notify that we need, and libsystemd would load five more libraries at each start.
+void NotifySystemd(std::string_view message) {
+  const char* name = std::getenv("NOTIFY_SOCKET");
+  if (name == nullptr) return;
+  sockaddr_un address{.sun_family = AF_UNIX};
+  const size_t length = std::string_view(name).copy(address.sun_path, sizeof address.sun_path);
+  if (name[0] == '@') address.sun_path[0] = '\0';  // An abstract socket.
+  const Descriptor sender(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  if (sendto(sender.get(), message.data(), message.size(), 0, reinterpret_cast<const sockaddr*>(&address),
+             offsetof(sockaddr_un, sun_path) + length) < 0) {
+    LogWarning("{}", SystemError("notify systemd at", name).message());
+  }
+}
+
 }  // namespace
 
 void BecomeServerProcess(char** argv) {
@@ -56,14 +76,22 @@ void BecomeServerProcess(char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
+// The signal also comes when only the thread that started us ends, as a JVM's may. So it just makes us look.
+void StopWithParent() {
+  watched_parent = getppid();
+  prctl(PR_SET_PDEATHSIG, kWakeSignal);
+  WakeMainThread();  // It may have ended between those two.
+}
+
 bool AwaitStop(std::optional<Milliseconds> limit) {
   if (told_to_stop) return true;
   const sigset_t signals = AwaitedSignals();
   const int64_t millis = limit.value_or(Milliseconds()).count();
   const timespec timeout{.tv_sec = millis / 1000, .tv_nsec = millis % 1000 * 1'000'000};
   const int signal = sigtimedwait(&signals, nullptr, limit ? &timeout : nullptr);
-  told_to_stop = signal == SIGINT || signal == SIGTERM;
-  if (told_to_stop) LogInfo("stopping");
+  const bool is_orphan = watched_parent && *watched_parent != getppid();
+  told_to_stop = signal == SIGINT || signal == SIGTERM || is_orphan;
+  if (told_to_stop) LogInfo("stopping{}", is_orphan ? ", since the parent process has ended" : "");
   return told_to_stop;
 }
 
@@ -93,6 +121,12 @@ void StartAgain(const Status& why) {
 void PrintReady(std::string_view detail) {
   fmt::print("ready: {}\n", detail);
   std::fflush(stdout);
+  NotifySystemd(fmt::format("READY=1\nSTATUS={}", detail));
+}
+
+std::string TempFolder() {
+  const char* usual = std::getenv("TMPDIR");
+  return usual != nullptr && *usual != '\0' ? usual : "/var/tmp";  // /tmp is often in memory.
 }
 
 }  // namespace kasatka

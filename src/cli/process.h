@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/clock.h"
@@ -13,6 +14,8 @@ namespace kasatka {
 
 // Before any thread starts. `argv` must last.
 void BecomeServerProcess(char** argv);
+// From now on the end of the parent process counts as being told to stop.
+void StopWithParent();
 
 // For the main thread. Waits until the process is told to stop, WakeMainThread() is called, or the time is up.
 // Returns whether it has ever been told to stop.
@@ -26,7 +29,10 @@ Status KeepTrying(std::string_view what, const std::function<Status()>& attempt)
 // Drops all that the process holds, as a crash would, and runs it again under the same id; unless it is stopping.
 [[noreturn]] void StartAgain(const Status& why);
 
-// The line for which scripts wait.
+// The line for which scripts wait. It also tells systemd, if that has asked.
 void PrintReady(std::string_view detail);
+
+// For temporary files.
+std::string TempFolder();
 
 }  // namespace kasatka

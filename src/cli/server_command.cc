@@ -5,6 +5,7 @@
 #include "cli/process.h"
 #include "cli/roles.h"
 #include "cli/security_setup.h"
+#include "cli/throwaway.h"
 #include "model/split_rules.h"
 
 namespace kasatka {
@@ -41,7 +42,7 @@ StatusOr<int64_t> MemoryBytes(const std::string& flag) {
 Status Run(ServerKind kind, const CommonOptions& common, const ServerOptions& options) {
   const Settings& settings = common.settings;
   if (kind == ServerKind::kStandalone && (options.data.empty() || options.data.starts_with('-'))) {
-    return Error(Code::kInvalidArgument, "--data DIR is required: the folder to serve");
+    return Error(Code::kInvalidArgument, "--data DIR is required: the folder to serve. For tests there is --throwaway");
   }
   if (options.data.contains("://")) {
     return Error(Code::kInvalidArgument,
@@ -52,7 +53,6 @@ Status Run(ServerKind kind, const CommonOptions& common, const ServerOptions& op
   const int64_t port = kind == ServerKind::kMaster ? settings.master_port : settings.region_server_port;
   ASSIGN_OR_RETURN(node.advertised, AdvertisedName(options, port));
   ASSIGN_OR_RETURN(node.memory_bytes, MemoryBytes(options.memory));
-  BecomeServerProcess(options.argv);
   ASSIGN_OR_RETURN(node.authenticator, SetUpSecurity(kind, common.config, options, node.advertised.host));
 
   if (kind == ServerKind::kStandalone) RETURN_IF_ERROR(RunStandalone(node, options.data));
@@ -62,14 +62,28 @@ Status Run(ServerKind kind, const CommonOptions& common, const ServerOptions& op
   return {};
 }
 
+Status RunThrowaway(CommonOptions common, ServerOptions options) {
+  if (!options.data.empty() || common.port_offset != 0) {
+    return Error(Code::kInvalidArgument, "--throwaway chooses the folder and the ports; leave out {}",
+                 options.data.empty() ? "--port-offset" : "--data");
+  }
+  StopWithParent();
+  ASSIGN_OR_RETURN(const std::unique_ptr<Throwaway> throwaway, Throwaway::Prepare(common.config));
+  ASSIGN_OR_RETURN(common.settings, Settings::Parse(common.config, 0));
+  options.data = throwaway->folder();
+  return Run(ServerKind::kStandalone, common, options);
+}
+
 }  // namespace
 
 int RunServer(ServerKind kind, const CommonOptions& common, const ServerOptions& options) {
   for (const std::string& sentence : DescribeUnknownKeys(common.config)) LogWarning("{}", sentence);
   if (kind == ServerKind::kStandalone && !common.settings.root_directory.empty()) {
-    LogWarning("hbase.rootdir is for clusters, and is ignored; the data is in {}", Printable(options.data));
+    LogWarning("hbase.rootdir is for clusters, and is ignored; the data is in {}",
+               options.throwaway ? "a temporary folder" : Printable(options.data));
   }
-  return ExitStatusOf(Run(kind, common, options));
+  BecomeServerProcess(options.argv);
+  return ExitStatusOf(options.throwaway ? RunThrowaway(common, options) : Run(kind, common, options));
 }
 
 }  // namespace kasatka

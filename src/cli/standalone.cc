@@ -61,6 +61,7 @@ Status RunStandalone(const Node::Options& options, const std::string& directory)
   if (settings.region_server_port != settings.master_port)
     RETURN_IF_ERROR(node.ListenForRpc(settings.region_server_port));
   ASSIGN_OR_RETURN(gateways, Gateways::Listen(node, ServerKind::kStandalone));
+  node.ListenWhereAdvertised();
   RETURN_IF_ERROR(
       database.Open(node.runtime(), settings, options.advertised, options.memory_bytes, ProcessHeap(), &node.access())
           .WithContext("cannot use the data directory " + directory));

@@ -1,10 +1,10 @@
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 #include <functional>
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/process.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
 
@@ -26,10 +26,8 @@ void CatchSignals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-// /tmp is often in memory.
 void SettleTempFolder(std::string& folder) {
-  const char* usual = std::getenv("TMPDIR");
-  if (folder.empty()) folder = usual != nullptr && *usual != '\0' ? usual : "/var/tmp";
+  if (folder.empty()) folder = TempFolder();
 }
 
 int Run(std::string_view name, const CommonOptions& common,

@@ -7,7 +7,16 @@ import socket
 from pathlib import Path
 
 import pytest
-from server import DISCOVERY_PORT, LOOPBACK, MASTER_PORT, PORTS, REGION_SERVER_PORT, Server, free_port_offset
+from server import (
+    DISCOVERY_PORT,
+    LOOPBACK,
+    MASTER_PORT,
+    PORTS,
+    REGION_SERVER_PORT,
+    TIMEOUT_SECONDS,
+    Server,
+    free_port_offset,
+)
 
 
 def contents(folder: Path) -> dict[Path, bytes | None]:
@@ -29,6 +38,15 @@ def test_port_in_use(unstarted: Server, default_port: int) -> None:
     assert str(port) in error
     assert "in use" in error
     unstarted.start()
+
+
+@pytest.mark.parametrize("prefix", ["", "@"])
+def test_systemd_is_told_when_it_is_ready(unstarted: Server, tmp_path: Path, prefix: str) -> None:
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(prefix.replace("@", "\0") + str(tmp_path / "n"))
+        systemd.settimeout(TIMEOUT_SECONDS)
+        unstarted.start(launcher=["env", f"NOTIFY_SOCKET={prefix}{tmp_path / 'n'}"])
+        assert systemd.recv(1000).startswith(b"READY=1\nSTATUS=ZooKeeper quorum localhost:")
 
 
 def test_locked_data_directory(server: Server) -> None:

@@ -23,12 +23,14 @@ export function serverPage(server) {
       ask("server", { server }),
       ask("figures", { server, minutes: minutes.value() }),
       ask("regions", { server }),
+      ask("self"),
     ]);
 
   /** @param {Awaited<ReturnType<typeof load>>} answers */
-  function show([{ host, webPort, startedMillis, load }, figures, regions]) {
-    const href = `${location.protocol}//${host.includes(":") ? `[${host}]` : host}:${webPort}/metrics`;
-    const metrics = h("a", { href }, "Metrics");
+  function show([{ host, webPort, startedMillis, load }, figures, regions, self]) {
+    const origin = `${location.protocol}//${host.includes(":") ? `[${host}]` : host}:${webPort}`;
+    // The browser may know this server by another port, as when it is in a container.
+    const metrics = h("a", { href: `${server === self.address ? location.origin : origin}/metrics` }, "Metrics");
     patch(about, `Up for ${since(startedMillis)}`, webPort > 0 && [" · ", metrics]);
     const regionsTile = { label: "Regions", value: count(load.regions), note: counted(load.files, "file") };
     patch(summary, tiles([...headlines(figures), sizeTile(load), regionsTile]));
