@@ -1,10 +1,14 @@
 include(${CMAKE_CURRENT_LIST_DIR}/client_dependencies.cmake)
 
 find_package(Boost 1.81 REQUIRED)
+find_package(pegtl REQUIRED)
+if(NOT KASATKA_SERVER)
+  return()
+endif()
+
 find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pegtl REQUIRED)
 find_package(simdjson REQUIRED)
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate liblz4 libzstd snappy)

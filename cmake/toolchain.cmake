@@ -8,8 +8,14 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # Clang reports what g++ 12's std::stable_sort calls.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
-find_program(CCACHE ccache)
-if(CCACHE)
+# A project that includes this one chooses its own build type and launcher.
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+  find_program(CCACHE ccache)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND CCACHE)
   # With paths relative to the checkout, a clone in another folder finds the same cache entries.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
     CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})

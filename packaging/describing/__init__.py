@@ -1,0 +1,1 @@
+"""Turns the binary's --help into a manual page and completions."""
