@@ -8,7 +8,7 @@ PREFIX ?= /usr/local
 BUILD := build/release
 INSTALL := scripts/install-packages
 
-.PHONY: build install run demo cluster test lint format bench soak clean help
+.PHONY: build install package run demo cluster test lint format bench soak clean help
 .NOTPARALLEL:
 
 build: ## Build build/release/kasatka
@@ -16,8 +16,13 @@ build: ## Build build/release/kasatka
 	@test -e $(BUILD)/build.ninja || cmake --preset release
 	@cmake --build $(BUILD) --target kasatka
 
-install: build ## Install the binary and the C++ client under PREFIX (default: /usr/local)
+install: build ## Install the binary, its manual, shell completions and the C++ client under PREFIX (default: /usr/local)
+	@$(INSTALL) install
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: build ## Build Debian packages of the server and of the C++ client in build/package
+	@$(INSTALL) install package
+	packaging/build-debs $(BUILD) build/package
 
 run: build ## Serve the folder DATA (default: data) and, on a terminal, open the shell; PORT_OFFSET=N moves the ports
 	@exec scripts/serve-with-shell $(BUILD)/kasatka "$(DATA)" build/serve.log "$(PORT_OFFSET)"
@@ -62,7 +67,7 @@ bench: ## Measure Kasatka beside HBase; ONLY=NAME picks one benchmark
 	@$(MAKE) --no-print-directory build
 	ONLY="$(ONLY)" bench/run
 
-soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, shell, access, gateway-access, wide-row, cluster, simulation, chaos, fuzz, sanitizers)
+soak: ## Run the long tests, each for up to 20 minutes; ONLY=NAME picks one (differential, shell, access, gateway-access, wide-row, cluster, simulation, migration, replication, programs, package, chaos, fuzz, sanitizers)
 	@$(INSTALL) build unit e2e peer chaos fuzz
 	cmake --preset release -DKASATKA_TESTS=ON
 	cmake --build $(BUILD) --target kasatka kasatka_simulation

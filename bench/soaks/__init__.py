@@ -2,7 +2,19 @@
 
 from harness.main import Part
 
-from soaks import access, chaos, cluster, differential, fuzz, gateway_access, sanitizers, shell, simulation, wide_row
+from soaks import (
+    access,
+    chaos,
+    cluster,
+    differential,
+    fuzz,
+    gateway_access,
+    package,
+    sanitizers,
+    shell,
+    simulation,
+    wide_row,
+)
 
 PARTS = [
     Part("differential", differential.disk_bytes, differential.run),
@@ -12,6 +24,7 @@ PARTS = [
     Part("wide-row", wide_row.disk_bytes, wide_row.run),
     Part("cluster", cluster.disk_bytes, cluster.run),
     Part("simulation", simulation.disk_bytes, simulation.run),
+    Part("package", package.disk_bytes, package.run),
     *chaos.PARTS,
     *fuzz.PARTS,
     *sanitizers.PARTS,
