@@ -40,6 +40,12 @@ void LogRewrite(const RegionInfo& region, const std::string& work, Instant::dura
   LogInfo("{} in {} ms: {}", work, took / Milliseconds(1), Printable(region.name()));
 }
 
+// A compaction that happens to have all the files counts as major, and drops delete markers. Not so where automatic
+// major compactions are off: a table that takes replicated edits needs its markers, for the puts that come late.
+void KeepMinor(const TableOptions& table, FileClaims::Claim& claim) {
+  if (table.families[claim.family].settings.major_compaction_period.count() == 0) claim.has_all_files = false;
+}
+
 }  // namespace
 
 StatusOr<std::unique_ptr<Region>> Region::Open(RegionEnvironment& environment, const RegionInfo& info,
@@ -157,7 +163,9 @@ StatusOr<std::unique_ptr<FileClaims::Claim>> Region::ClaimFiles(size_t family, C
   const auto choose = [&](const StoreFiles& files, size_t first_free) {
     return ChooseFiles(files, first_free, family, kind);
   };
-  return claims_.Take(family, choose, blocking);
+  ASSIGN_OR_RETURN(auto claim, claims_.Take(family, choose, blocking));
+  if (claim && kind != Compaction::kMajor) KeepMinor(table(), *claim);
+  return claim;
 }
 
 Status Region::Compact(size_t family, Compaction kind) {
@@ -179,7 +187,9 @@ StatusOr<std::string> Region::PrepareSplit(const std::string& wanted_row) {
   };
   for (size_t family = 0; family < table().families.size(); ++family) {
     ASSIGN_OR_RETURN(const auto claim, claims_.Take(family, halves_across_row, Blocking::kAllowed));
-    if (claim) RETURN_IF_ERROR(Compact(*claim));
+    if (!claim) continue;
+    KeepMinor(table(), *claim);
+    RETURN_IF_ERROR(Compact(*claim));
   }
   // The new regions will inherit from the manifest.
   if (manifest_in_doubt_) RETURN_IF_ERROR(Commit([](RegionView&) {}, {}, 0));
