@@ -13,6 +13,7 @@
 #include "regionserver/control_service.h"
 #include "regionserver/log_directories.h"
 #include "regionserver/remote_master.h"
+#include "regionserver/replication_sink.h"
 
 namespace kasatka {
 namespace {
@@ -45,6 +46,8 @@ Status RunRegionServer(const Node::Options& options) {
   RegionServer server(node.runtime(),
                       {member->name(), kRegionLogs, settings, options.memory_bytes, ProcessHeap(), &master});
   Monitor monitor(server, node.process());
+  ASSIGN_OR_RETURN(const auto sink,
+                   ReplicationSink::Open({server, node.rpc(), options.config, node.gateway_workers()}));
   gateways->Watch({.monitor = &monitor, .hosts_regions = true, .check_lease = member->LeaseCheck()});
   const absl::Cleanup withdraw = [&] { node.WithdrawServices(); };
   absl::Cleanup stop_threads = [&] {
@@ -52,13 +55,16 @@ Status RunRegionServer(const Node::Options& options) {
     master.Cancel();
     server.StopMaintenance();  // First, since calls may be waiting for it.
     gateways->Stop();
+    sink->Stop();
     node.StopThreads();
   };
   RETURN_IF_ERROR(KeepTrying("make the log's directory", [&] { return server.Start(); }));
 
   const RegionFinder regions{server};
   node.Offer("ClientService", MakeClientService(regions).Behind(member->LeaseCheck()));
-  node.Offer("AdminService", MakeAdminService(regions, monitor).Behind(member->LeaseCheck()));
+  Service admin = MakeAdminService(regions, monitor);
+  sink->AddCalls(admin);
+  node.Offer("AdminService", std::move(admin).Behind(member->LeaseCheck()));
   node.Offer(kRegionControlService, MakeRegionControlService(server, SystemClock()).Behind(member->LeaseCheck()));
   node.Serve(member->View());
   LogInfo("Kasatka {} is the region server {} of {}, with {} of memory", Version(), member->name().ToString(),

@@ -13,11 +13,12 @@
 #include "master/master_service.h"
 #include "regionserver/admin_service.h"
 #include "regionserver/client_service.h"
+#include "regionserver/replication_sink.h"
 
 namespace kasatka {
 namespace {
 
-Status Offer(LocalDatabase& database, ZnodeTree& tree, Monitor& monitor, Node& node) {
+Status Offer(LocalDatabase& database, ZnodeTree& tree, Monitor& monitor, ReplicationSink& sink, Node& node) {
   Master& master = database.master();
   const ServerName& name = master.name();
   const ClusterView view{.cluster_id = master.catalog().State()->cluster_id, .master = name};
@@ -29,7 +30,9 @@ Status Offer(LocalDatabase& database, ZnodeTree& tree, Monitor& monitor, Node& n
   const ClusterViewSource cluster = [view = view] { return view; };
   const RegionFinder regions{database.region_server(), std::bind_front(&MetaView::Contents, &master.meta())};
   node.Offer("ClientService", MakeClientService(regions));
-  node.Offer("AdminService", MakeAdminService(regions, monitor));
+  Service admin = MakeAdminService(regions, monitor);
+  sink.AddCalls(admin);
+  node.Offer("AdminService", std::move(admin));
   const auto describe = [&monitor](const ServerName&, pb::ServerLoad& load) { monitor.Describe(load); };
   node.Offer("MasterService", MakeMasterService(master, {cluster, node.web_port(), describe}));
   node.Serve(cluster);
@@ -46,11 +49,13 @@ Status RunStandalone(const Node::Options& options, const std::string& directory)
   LocalDatabase database;
   std::optional<Monitor> monitor;
   std::unique_ptr<Gateways> gateways;
+  std::unique_ptr<ReplicationSink> sink;
   const absl::Cleanup withdraw = [&] { node.WithdrawServices(); };
   absl::Cleanup stop_threads = [&] {
     node.StopTakingCalls();
     database.StopMaintenance();  // First, since calls may be waiting for it.
     if (gateways != nullptr) gateways->Stop();
+    if (sink != nullptr) sink->Stop();
     node.StopThreads();
   };
 
@@ -67,7 +72,9 @@ Status RunStandalone(const Node::Options& options, const std::string& directory)
           .WithContext("cannot use the data directory " + directory));
   monitor.emplace(database.region_server(), node.process());
   gateways->Watch({.monitor = &*monitor, .master = &database.master(), .hosts_regions = true});
-  RETURN_IF_ERROR(Offer(database, tree, *monitor, node));
+  ASSIGN_OR_RETURN(
+      sink, ReplicationSink::Open({database.region_server(), node.rpc(), options.config, node.gateway_workers()}));
+  RETURN_IF_ERROR(Offer(database, tree, *monitor, *sink, node));
   LogInfo("Kasatka {} serves {} with {} of memory", Version(), directory, FormatByteSize(options.memory_bytes));
   PrintReady(fmt::format("ZooKeeper quorum {}:{}, RPC {}{}", options.advertised.host, settings.discovery_port,
                          options.advertised.Address(), gateways->ports()));

@@ -14,7 +14,7 @@ struct Refusal {
 };
 
 constexpr auto kRefusals = std::to_array<Refusal>({
-    {"Kasatka has no replication",
+    {"Kasatka can be a replication peer, but not a source",
      "add_peer append_peer_exclude_namespaces append_peer_exclude_tableCFs append_peer_namespaces "
      "append_peer_tableCFs disable_peer disable_table_replication enable_peer enable_table_replication "
      "get_peer_config list_peer_configs list_peers list_replicated_tables peer_modification_enabled "

@@ -139,7 +139,7 @@ def test_general_commands(server: Server) -> None:
 def test_errors_say_what_to_change(server: Server) -> None:
     ask(server, "create 't', 'f'; create 'other', 'f'; snapshot 't', 's'")
     for command, words in {
-        "add_peer '1', CLUSTER_KEY => 'a:1:/b'": "add_peer is not supported: Kasatka has no replication",
+        "add_peer '1', CLUSTER_KEY => 'a:1:/b'": "add_peer is not supported: Kasatka can be a replication peer",
         "grant 'ada', 'RW', 't'": "hbase.security.authorization=true",
         "set_quota TYPE => THROTTLE, USER => 'ada'": "set_quota is not supported",
         "normalize": "use split and merge_region",
