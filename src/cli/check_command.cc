@@ -7,6 +7,8 @@
 #include "master/repair.h"
 #include "proto/control.pb.h"
 #include "regionserver/log_directories.h"
+#include "tools/compare/compare.h"
+#include "tools/compare/other_cluster.h"
 
 namespace kasatka {
 namespace {
@@ -23,6 +25,14 @@ StatusOr<int> Check(const CommonOptions& common) {
   fmt::print("tables: {}, regions: {}, files: {}, problems: {}\n", found.tables(), found.regions(), found.files(),
              found.problems_size());
   return found.problems().empty() ? 0 : kFoundProblems;
+}
+
+StatusOr<int> Compare(const CommonOptions& common, const std::string& other_cluster, const compare::Options& options) {
+  client::ClientOptions here;
+  RETURN_IF_ERROR(here.Apply(common.config, common.settings));
+  ASSIGN_OR_RETURN(client::ClientOptions there, compare::OptionsOfOtherCluster(other_cluster, common.config));
+  ASSIGN_OR_RETURN(const bool is_same, compare::CompareTables(options, std::move(here), std::move(there)));
+  return is_same ? 0 : kFoundProblems;
 }
 
 // It takes the active master's place, so that none can start meanwhile.
@@ -75,6 +85,10 @@ int ExitStatusOfCheck(const StatusOr<int>& outcome) {
 
 int RunCheck(const CommonOptions& common, const CheckOptions& options) {
   return ExitStatusOfCheck(options.repair ? Repair(common, options) : Check(common));
+}
+
+int RunCompare(const CommonOptions& common, const std::string& other_cluster, const compare::Options& options) {
+  return ExitStatusOfCheck(Compare(common, other_cluster, options));
 }
 
 }  // namespace kasatka

@@ -9,6 +9,10 @@
 
 namespace kasatka {
 
+namespace compare {
+struct Options;
+}
+
 namespace transfer {
 struct ExportOptions;
 struct ImportOptions;
@@ -60,6 +64,7 @@ int ExitStatusOfCheck(const StatusOr<int>& outcome);
 
 int RunServer(ServerKind kind, const CommonOptions& common, const ServerOptions& options);
 int RunCheck(const CommonOptions& common, const CheckOptions& options);
+int RunCompare(const CommonOptions& common, const std::string& other_cluster, const compare::Options& options);
 int RunAdvise(const CommonOptions& common, const AdviseOptions& options);
 int RunImport(const CommonOptions& common, transfer::ImportOptions options);
 int RunExport(const CommonOptions& common, transfer::ExportOptions options);

@@ -9,6 +9,7 @@
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/hbase_link.h"
+#include "tools/compare/compare.h"
 #include "tools/hfile_tool.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
@@ -137,6 +138,32 @@ void AddExportFlags(CLI::App& command, transfer::ExportOptions& options) {
   add("--until", "MILLIS", options.until_millis, "Only cells with an earlier timestamp than this");
 }
 
+// Gives --against.
+CLI::Option* AddCompareFlags(CLI::App& command, std::string& other_cluster, compare::Options& options) {
+  CLI::Option* against =
+      command.add_option("--against", other_cluster, "Compare the table with that at HOSTS:PORT[:/ZNODE], or FILE.xml")
+          ->type_name("CLUSTER");
+  const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
+    return command.add_option(flag, value, help)->type_name(type)->needs(against);
+  };
+  against->needs(add("table", "TABLE", options.scope.table, "The table to compare"));
+  add("--against-table", "TABLE", options.other_table, "Its name there, if that differs");
+  add("--columns", "LIST", options.scope.columns, "Only these families and columns, as in f,g:a")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add("--start", "KEY", options.scope.start, "The first row");
+  add("--stop", "KEY", options.scope.stop, "The row before which to stop");
+  add("--since", "MILLIS", options.scope.since_millis, "Only cells with this timestamp or a later one");
+  add("--until", "MILLIS", options.scope.until_millis, "Pass over columns that have this timestamp or a later one");
+  add("--recheck", "SECONDS", options.recheck_seconds, "Give a row that differs this long to become the same")
+      ->check(CLI::Range(0, 86'400).description(""));
+  add("--show", "N", options.rows_to_show, "Describe this many of the rows that differ; by default 100")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add("--threads", "N", options.threads, "Compare this many regions at once; by default 8")
+      ->check(CLI::Range(1, 256).description(""));
+  return against;
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("A wide-column database that replaces Apache HBase.", "kasatka");
   app.set_version_flag("--version", fmt::format("kasatka {}", Version()));
@@ -178,12 +205,16 @@ int Main(int argc, char** argv) {
 
   CheckOptions check_options{.argv = argv};
   CLI::App& check =
-      *app.add_subcommand("check", "Say which regions are not served, and whether catalog and files agree");
+      *app.add_subcommand("check", "Check the regions, catalog and files, or compare a table on two clusters");
   CLI::Option* repair =
       check.add_flag("--repair", check_options.repair, "With every server stopped, rebuild a lost catalog");
   check.add_option("--data", check_options.data, "The folder to repair, unless it is a cluster's")
       ->type_name("DIR")
       ->needs(repair);
+  std::string other_cluster;
+  compare::Options compare_options;
+  const CLI::Option& against = *AddCompareFlags(check, other_cluster, compare_options)->excludes(repair);
+  check.footer("It exits with 0 if all is well, 1 if it finds a problem or a difference, and 2 if it cannot check.");
   flags.AddTo(check);
 
   AdviseOptions advise_options;
@@ -207,7 +238,7 @@ int Main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
   const StatusOr<CommonOptions> common =
-      flags.Read(advise.parsed() || shell.parsed() || importer.parsed() || exporter.parsed());
+      flags.Read(advise.parsed() || shell.parsed() || importer.parsed() || exporter.parsed() || against.count() > 0);
   const bool is_check = check.parsed() || advise.parsed();
   if (!common.ok()) return is_check ? ExitStatusOfCheck(common.status()) : ExitStatusOf(common.status());
   if (hfile.parsed()) return ExitStatusOf(RunHFileTool(hfile_options));
@@ -217,6 +248,7 @@ int Main(int argc, char** argv) {
   }
   if (importer.parsed()) return RunImport(*common, std::move(import_options));
   if (exporter.parsed()) return RunExport(*common, std::move(export_options));
+  if (against.count() > 0) return RunCompare(*common, other_cluster, compare_options);
   if (check.parsed()) return RunCheck(*common, check_options);
   advise_options.flags = flags.Words();
   if (advise.parsed()) return RunAdvise(*common, advise_options);
