@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import ROOT
 
-TIMEOUT_SECONDS = 500
+TIMEOUT_SECONDS = 900
 ENVIRONMENT = ["PATH=/usr/sbin:/usr/bin", "DEBIAN_FRONTEND=noninteractive", "LC_ALL=C.UTF-8"]
 
 

@@ -179,6 +179,11 @@ def test_light_and_dark_follow_the_system_until_chosen(web: WebServer, tab: Tab)
     expect(root).to_have_css("background-color", light)
 
 
+def test_the_link_to_its_metrics_keeps_the_address_that_the_browser_knows(web: WebServer, tab: Tab) -> None:
+    page = tab.open(web.url, f"/servers/localhost:{ports.REGION_SERVER + web.port_offset}")  # At 127.0.0.1.
+    expect(page.get_by_role("link", name="Metrics")).to_have_attribute("href", f"{web.url}/metrics")
+
+
 def test_a_paused_page_asks_nothing(web: WebServer, tab: Tab) -> None:
     page = tab.open(web.url, "/servers")
     pause = page.get_by_role("button", name="Pause")
