@@ -134,6 +134,9 @@ StatusOr<SnapshotContents> ReadSnapshotContents(FileSystem& fs, const std::strin
   SnapshotContents contents;
   ASSIGN_OR_RETURN(contents.schema, FromProto(manifest.table_schema()));
   for (const pb::SnapshotRegionManifest& region : manifest.region_manifests()) {
+    if (region.region_info().start_key() == ".mob" && region.region_info().region_id() == 0) {
+      return Error(Code::kUnsupported, "{} has MOB files, which Kasatka does not support", path);
+    }
     if (region.region_info().split()) continue;  // Its daughters refer to all that it has.
     ASSIGN_OR_RETURN(contents.regions.emplace_back(), DecodeRegion(region, contents.schema));
     contents.regions.back().manifest.highest_stamp = stamp.highest_stamp();

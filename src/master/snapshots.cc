@@ -5,8 +5,26 @@
 #include "master/procedures.h"
 #include "model/paths.h"
 #include "model/sanity.h"
+#include "region/foreign_file.h"
+#include "region/store_file.h"
 
 namespace kasatka {
+namespace {
+
+// Only our own snapshots record a stamp, and their files were vetted as they came in.
+Status VetIfHBases(FileSystem& fs, const Bequest& one) {
+  if (one.manifest.highest_stamp != 0) return {};
+  BlockCache index_cache(16 * kMiB);
+  for (const auto& [family, store] : one.manifest.stores) {
+    for (const Manifest::File& entry : store.files) {
+      ASSIGN_OR_RETURN(const auto file, StoreFile::Open(fs, index_cache, one.region, family, entry, Caching::kNever));
+      RETURN_IF_ERROR(VetForeignFile(file->reader(), family, Scrutiny::kOfTags));
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 void Snapshots::Start() {
   runtime_.chores.PostAfter(tables_.settings().snapshot_expiry_period, [this] {
@@ -121,9 +139,11 @@ StatusOr<SnapshotContents> Snapshots::ReadAndCheck(const std::string& name) cons
   Status status = contents.status();
   for (size_t i = 0; status.ok() && i < contents->regions.size(); ++i) {
     status = Inherit(runtime_.fs, contents->regions[i].region, {&contents->regions[i], 1}).status();
+    if (status.ok()) status = VetIfHBases(runtime_.fs, contents->regions[i]);
   }
   if (status.ok()) return contents;
   if (status.code() == Code::kUnavailable) return status;
+  if (status.code() == Code::kUnsupported) return status.WithContext("snapshot " + name);
   return Error(Code::kCorruptSnapshot, "snapshot {}: {}", name, status.message());
 }
 

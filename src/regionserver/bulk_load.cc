@@ -4,9 +4,8 @@
 
 #include "base/logging.h"
 #include "base/plural.h"
-#include "hfile/verify.h"
-#include "model/cell_security.h"
 #include "proto/admin.pb.h"
+#include "region/foreign_file.h"
 #include "rpc/server.h"
 
 namespace kasatka {
@@ -20,7 +19,7 @@ StatusOr<Fit> Inspect(FileSystem& fs, const std::string& path, const RegionInfo&
   ASSIGN_OR_RETURN(const auto reader, HFileReader::Open(std::move(file), index_cache));
   const bool empty = reader->info().last_key.empty();
   if (!empty && !(region.Contains(reader->first_row()) && region.Contains(reader->last_row()))) return Fit::kOutside;
-  RETURN_IF_ERROR(VerifyHFile(*reader, family, RefuseSecurityTags));
+  RETURN_IF_ERROR(VetForeignFile(*reader, family, Scrutiny::kOfEveryBlock));
   return empty ? Fit::kEmpty : Fit::kInside;
 }
 

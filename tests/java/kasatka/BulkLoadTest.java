@@ -11,11 +11,13 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
+import static org.junit.Assume.assumeFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import kasatka.support.Await;
@@ -24,7 +26,10 @@ import kasatka.support.Rpc;
 import kasatka.support.Server;
 import kasatka.support.StoreFile;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.hbase.ArrayBackedTag;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.Tag;
+import org.apache.hadoop.hbase.TagType;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
@@ -123,6 +128,20 @@ public class BulkLoadTest {
 
     assertTrue(loadIntoFirstRegion(table, good, "g", write("g", "v", "b")));
     assertEquals(List.of("a/f:q@1=v", "b/g:q@1=v"), SERVER.everyVersion(table.getName()));
+  }
+
+  @Test
+  public void cellsThatNotAllMaySeeOrThatAreElsewhereAreRefused() throws Exception {
+    assumeFalse(Server.isHBase());
+    Table table = SERVER.create(1);
+    Path good = write("f", "v", "a");
+    Path tagged = good.resolveSibling("tagged");
+    for (var kind : Map.of(TagType.ACL_TAG_TYPE, "permissions on cells", TagType.VISIBILITY_TAG_TYPE,
+        "visibility labels", TagType.MOB_REFERENCE_TAG_TYPE, "MOB files").entrySet()) {
+      StoreFile.write(tagged.toUri(), "g", "v", new Tag[] {new ArrayBackedTag(kind.getKey(), "secret")}, "b");
+      assertNotLoaded(kind.getValue(), () -> loadIntoFirstRegion(table, good, "g", tagged));
+    }
+    assertEquals(List.of(), SERVER.everyVersion(table.getName()));
   }
 
   /** HBase only says that nothing was loaded, and Kasatka says why. */

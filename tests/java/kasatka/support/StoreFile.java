@@ -16,6 +16,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.Tag;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.fs.HFileSystem;
@@ -52,15 +53,19 @@ public final class StoreFile implements AutoCloseable {
 
   /** Has HBase's writer make a file to bulk load, in which each row has the cell q@1. */
   public static void write(URI file, String family, String value, String... rows) throws IOException {
+    write(file, family, value, new Tag[0], rows);
+  }
+
+  public static void write(URI file, String family, String value, Tag[] tags, String... rows) throws IOException {
     Configuration conf = HBaseConfiguration.create();
     FileSystem fileSystem = FileSystem.get(file, conf);
     try (HFile.Writer writer = HFile.getWriterFactoryNoCache(conf)
         .withPath(fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem,
             new org.apache.hadoop.fs.Path(file))
-        .withFileContext(new HFileContextBuilder().withBlockSize(1024).build())
+        .withFileContext(new HFileContextBuilder().withBlockSize(1024).withIncludesTags(tags.length > 0).build())
         .create()) {
       for (String row : rows) {
-        writer.append(new KeyValue(bytes(row), bytes(family), bytes("q"), 1, bytes(value)));
+        writer.append(new KeyValue(bytes(row), bytes(family), bytes("q"), 1, bytes(value), tags));
       }
     }
   }
