@@ -44,6 +44,15 @@ std::string FileHome::Path(std::string_view family) const {
   return fmt::format("{}/{}/{}/{}", TablePath(table), region, family, name);
 }
 
+StatusOr<std::unique_ptr<ReadableFile>> FileHome::Open(FileSystem& fs, std::string_view family,
+                                                       decltype(&FileSystem::Open) open) const {
+  // In this order, since a file moves only to the archive.
+  StatusOr<std::unique_ptr<ReadableFile>> live = (fs.*open)(Path(family));
+  if (live.status().code() != Code::kFileNotFound) return live;
+  StatusOr<std::unique_ptr<ReadableFile>> archived = (fs.*open)(ArchivedPath(Path(family)));
+  return archived.status().code() == Code::kFileNotFound ? std::move(live) : std::move(archived);
+}
+
 std::string FileHome::BorrowedName(const std::optional<Manifest::Half>& half) const {
   std::string link = fmt::format("{}={}-{}", table.name(), region, name);
   std::ranges::replace(link, ':', '=');

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "fs/file_system.h"
 #include "model/region_info.h"
 #include "region/manifest.h"
 
@@ -23,6 +24,10 @@ struct FileHome {
 
   // It is here, or at the ArchivedPath of this.
   std::string Path(std::string_view family) const;
+
+  // Wherever it is.
+  StatusOr<std::unique_ptr<ReadableFile>> Open(FileSystem& fs, std::string_view family,
+                                               decltype(&FileSystem::Open) open = &FileSystem::Open) const;
 
   // The name by which another region knows it.
   std::string BorrowedName(const std::optional<Manifest::Half>& half) const;

@@ -5,7 +5,6 @@
 #include "proto/convert.h"
 #include "region/reference.h"
 #include "region/stamper.h"
-#include "region/store_file.h"
 
 namespace kasatka {
 namespace {
@@ -21,6 +20,16 @@ StatusOr<Manifest::Half> ReadHalf(FileSystem& fs, const std::string& path) {
 
 }  // namespace
 
+StatusOr<std::shared_ptr<const StoreFile>> OpenFromFolder(FileSystem& fs, BlockCache& cache, const RegionInfo& region,
+                                                          const std::string& family, const std::string& name,
+                                                          uint64_t size) {
+  Manifest::File entry{.name = name, .size = size};
+  if (name.find('.', name.rfind('=') + 1) != std::string::npos) {  // A link's table may have periods too.
+    ASSIGN_OR_RETURN(entry.half, ReadHalf(fs, JoinPath(RegionPath(region), JoinPath(family, name))));
+  }
+  return StoreFile::Open(fs, cache, region, family, std::move(entry), Caching::kNever);
+}
+
 StatusOr<Manifest> ManifestOfFolder(FileSystem& fs, const RegionInfo& region, const TableSchema& schema,
                                     int64_t now_millis) {
   BlockCache no_cache(0);
@@ -30,11 +39,7 @@ StatusOr<Manifest> ManifestOfFolder(FileSystem& fs, const RegionInfo& region, co
     ASSIGN_OR_RETURN(const std::vector<std::string> names, ListIfExists(fs, folder));
     std::multimap<uint64_t, Manifest::File> by_age;
     for (const std::string& name : names) {
-      Manifest::File entry{.name = name};
-      if (name.contains('.')) {
-        ASSIGN_OR_RETURN(entry.half, ReadHalf(fs, JoinPath(folder, name)));
-      }
-      ASSIGN_OR_RETURN(const auto file, StoreFile::Open(fs, no_cache, region, family.name, entry, Caching::kNever));
+      ASSIGN_OR_RETURN(const auto file, OpenFromFolder(fs, no_cache, region, family.name, name));
       by_age.emplace(file->sequence_id(), file->entry());
       manifest.sequence_id = std::max(manifest.sequence_id, file->sequence_id());
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/paths.h"
 #include "region/file_names.h"
 
 namespace kasatka {
@@ -66,22 +65,15 @@ StatusOr<std::shared_ptr<const StoreFile>> StoreFile::Open(FileSystem& fs, Block
                                                            std::string_view family, Manifest::File entry,
                                                            Caching caching, Opener open) {
   ASSIGN_OR_RETURN(const FileHome home, FileHome::Of(holder, entry.name));
-  // In this order, since a file moves only to the archive.
-  StatusOr<std::unique_ptr<ReadableFile>> opened = (fs.*open)(home.Path(family));
-  if (opened.status().code() == Code::kFileNotFound) {
-    if (auto archived = (fs.*open)(ArchivedPath(home.Path(family))); archived.status().code() != Code::kFileNotFound) {
-      opened = std::move(archived);
-    }
-  }
-  RETURN_IF_ERROR(opened.status());
-  const uint64_t size = (*opened)->size();
+  ASSIGN_OR_RETURN(std::unique_ptr<ReadableFile> opened, home.Open(fs, family, open));
+  const uint64_t size = opened->size();
   if (entry.size != 0 && entry.size != size) {
-    return Error(Code::kCorruption, "{} ends at offset {}, but was written with {} bytes", (*opened)->name(), size,
+    return Error(Code::kCorruption, "{} ends at offset {}, but was written with {} bytes", opened->name(), size,
                  entry.size);
   }
 
   auto file = std::make_shared<StoreFile>();
-  ASSIGN_OR_RETURN(file->reader_, HFileReader::Open(*std::move(opened), cache, caching));
+  ASSIGN_OR_RETURN(file->reader_, HFileReader::Open(std::move(opened), cache, caching));
   file->entry_ = std::move(entry);
   file->entry_.size = file->end_offset_ = size;
   file->loaded_at_ = LoadedSequenceIdOf(home);
