@@ -11,6 +11,8 @@
 #include "cli/hbase_link.h"
 #include "tools/compare/compare.h"
 #include "tools/hfile_tool.h"
+#include "tools/migration/copy_snapshot.h"
+#include "tools/migration/migrate.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
 
@@ -164,6 +166,21 @@ CLI::Option* AddCompareFlags(CLI::App& command, std::string& other_cluster, comp
   return against;
 }
 
+void AddCopyFlags(CLI::App& command, migration::CopyOptions& options, const char* from_help, const char* to_help) {
+  command.add_option("--from", options.from, from_help)->type_name("DIR_OR_URL");
+  command.add_option("--to", options.to, to_help)->type_name("DIR_OR_URL");
+  command.add_flag("--dry-run", options.dry_run, "Check everything, and write nothing");
+  command.add_flag("--no-verify", options.no_verify, "Do not read every block to look for damage");
+}
+
+void AddMigrateFlags(CLI::App& command, migration::MigrateOptions& options) {
+  AddCopyFlags(command, options, "The root directory of a stopped HBase, which is only read; required",
+               "An empty folder, which is made if missing; required");
+  command.add_flag("--copy", options.never_link, "Copy even the files that could be hard links");
+  command.add_option("--skip-table", options.skipped_tables, "Leave this table behind")->type_name("TABLE");
+  command.add_option("--skip-snapshot", options.skipped_snapshots, "Leave this snapshot behind")->type_name("NAME");
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("A wide-column database that replaces Apache HBase.", "kasatka");
   app.set_version_flag("--version", fmt::format("kasatka {}", Version()));
@@ -224,6 +241,18 @@ int Main(int argc, char** argv) {
   advise.footer("It exits with 0 if it finds nothing to fix, 1 if it finds something, and 2 if it cannot check.");
   flags.AddTo(advise);
 
+  migration::MigrateOptions migrate_options;
+  CLI::App& migrate = *app.add_subcommand("migrate", "Make a data directory from a stopped HBase's root directory");
+  AddMigrateFlags(migrate, migrate_options);
+  flags.AddTo(migrate);
+
+  migration::CopySnapshotOptions copy_options;
+  CLI::App& copy = *app.add_subcommand("copy-snapshot", "Copy a snapshot to or from a backup, a server or HBase");
+  copy.add_option("snapshot", copy_options.name, "The snapshot")->type_name("NAME")->required();
+  AddCopyFlags(copy, copy_options, "The root directory or backup folder that has it; required",
+               "A root directory or a backup folder, which is made if missing; required");
+  flags.AddTo(copy);
+
   HFileToolOptions hfile_options;
   CLI::App& hfile = *app.add_subcommand("hfile", "Print or verify an HFile");
   hfile.add_option("file", hfile_options.path, "The file, on the local disk")->type_name("FILE")->required();
@@ -237,8 +266,9 @@ int Main(int argc, char** argv) {
 
   CLI11_PARSE(app, argc, argv);
   if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
-  const StatusOr<CommonOptions> common =
-      flags.Read(advise.parsed() || shell.parsed() || importer.parsed() || exporter.parsed() || against.count() > 0);
+  const bool reads_files = migrate.parsed() || copy.parsed();  // These may be given HBase's own settings.
+  const StatusOr<CommonOptions> common = flags.Read(reads_files || advise.parsed() || shell.parsed() ||
+                                                    importer.parsed() || exporter.parsed() || against.count() > 0);
   const bool is_check = check.parsed() || advise.parsed();
   if (!common.ok()) return is_check ? ExitStatusOfCheck(common.status()) : ExitStatusOf(common.status());
   if (hfile.parsed()) return ExitStatusOf(RunHFileTool(hfile_options));
@@ -246,6 +276,8 @@ int Main(int argc, char** argv) {
     fmt::print("{}", SettingsManual());
     return 0;
   }
+  if (migrate.parsed()) return ExitStatusOf(migration::Migrate(migrate_options, common->config));
+  if (copy.parsed()) return ExitStatusOf(migration::CopySnapshot(copy_options, common->config));
   if (importer.parsed()) return RunImport(*common, std::move(import_options));
   if (exporter.parsed()) return RunExport(*common, std::move(export_options));
   if (against.count() > 0) return RunCompare(*common, other_cluster, compare_options);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "fs/existing_root.h"
 #include "fs/files.h"
 #include "fs/gradual_free.h"
 #include "fs/local_file.h"
@@ -136,6 +137,11 @@ StatusOr<std::unique_ptr<FileSystem>> OpenRoot(const std::string& root, int lock
 }
 
 }  // namespace
+
+StatusOr<std::unique_ptr<FileSystem>> OpenExistingDirectory(const std::string& root, Executor& freer) {
+  ASSIGN_OR_RETURN(Descriptor directory, Descriptor::Open(root, O_RDONLY | O_DIRECTORY));
+  return std::make_unique<LocalFileSystem>(root, std::move(directory), LOCK_SH, freer);
+}
 
 StatusOr<std::unique_ptr<FileSystem>> ShareLocalDirectory(const std::string& root, Executor& freer) {
   return OpenRoot(root, LOCK_SH, freer);

@@ -109,6 +109,9 @@ StatusOr<FileInfo> DecodeFileInfo(std::string_view body) {
   info.origin.max_sequence_id = NumberOr<uint64_t>(entries[kMaxSequenceId], 0);
   info.origin.created_millis = NumberOr<int64_t>(entries[kCreated], 0);
   info.origin.major_compaction = NumberOr<uint8_t>(entries[kMajorCompaction], 0) != 0;
+  if (pb::CompactionEventTracker replaced; ParseWithMagic(entries[kCompactionEvent], replaced)) {
+    info.origin.replaces.assign(replaced.compacted_store_file().begin(), replaced.compacted_store_file().end());
+  }
   info.layout = {entries.contains(kMaxTagsLength), NumberOr<uint32_t>(entries[kKeyValueVersion], 0) == 1,
                  NumberOr<uint8_t>(entries[kTagsCompressed], 0) != 0};
   info.max_tags_length = NumberOr<uint32_t>(entries[kMaxTagsLength], 0);

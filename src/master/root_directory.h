@@ -8,8 +8,25 @@
 
 namespace kasatka {
 
-// Marks an empty root directory as ours. Refuses one that holds anything else, or a newer format.
+inline constexpr const char* kMigrationFile = "kasatka.migrating";
+
+enum class RootKind : uint8_t {
+  kEmpty,
+  kSnapshots,  // Nothing else, as in a backup.
+  kKasatka,
+  kHalfMigrated,
+  kHBase,
+  kOther,
+};
+
+StatusOr<RootKind> KindOfRoot(FileSystem& fs);
+
+// Marks as ours a root directory that is empty but for snapshots. Refuses one that holds anything else, or a newer
+// format.
 Status ClaimRootDirectory(FileSystem& fs, Random& random);
+
+// Whatever it holds.
+Status MarkRootDirectory(FileSystem& fs, Random& random);
 
 // The users' tables that have a folder.
 StatusOr<std::vector<TableName>> ListTableFolders(FileSystem& fs);

@@ -1,5 +1,6 @@
 #include "master/table_folders.h"
 
+#include "base/text.h"
 #include "fs/files.h"
 #include "master/snapshot_files.h"
 #include "model/paths.h"
@@ -15,15 +16,29 @@ std::string DescriptorPath(const TableName& table) {
   return JoinPath(TablePath(table), ".tabledesc/.tableinfo.0000000001");
 }
 
+// HBase numbers them, and may add a period and the length.
+StatusOr<std::string> NewestDescriptorPath(FileSystem& fs, const TableName& table) {
+  const std::string folder = ParentOf(DescriptorPath(table));
+  ASSIGN_OR_RETURN(std::vector<std::string> names, ListIfExists(fs, folder));
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with(".tableinfo."); });
+  return names.empty() ? DescriptorPath(table) : JoinPath(folder, names.back());
+}
+
+bool HasStatedLength(const std::string& path, std::string_view bytes) {
+  const std::vector<std::string_view> parts = SplitAndTrim(std::string_view(path).substr(path.rfind('/')), '.');
+  return parts.size() < 4 || ParseInteger(parts[3]) == std::ssize(bytes);
+}
+
 }  // namespace
 
 StatusOr<TableSchema> ReadTableDescriptor(FileSystem& fs, const TableName& table) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, DescriptorPath(table)));
+  ASSIGN_OR_RETURN(const std::string path, NewestDescriptorPath(fs, table));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(fs, path));
   pb::TableSchema proto;
   const bool parsed = bytes.starts_with(kProtobufMagic) && ParseSealed(bytes.substr(kProtobufMagic.size()), proto);
   StatusOr<TableSchema> schema = parsed ? FromProto(proto) : Status(Code::kCorruption);
-  if (schema.ok() && schema->name == table) return schema;
-  return Error(Code::kCorruption, "{} is damaged, or is another table's", DescriptorPath(table));
+  if (schema.ok() && schema->name == table && HasStatedLength(path, bytes)) return schema;
+  return Error(Code::kCorruption, "{} is damaged, or is another table's", Printable(path));
 }
 
 // By encoded name.

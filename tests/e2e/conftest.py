@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from hbase_root import HBaseRoot
 from server import Server
 from transfer import Transfer
 
@@ -37,3 +38,8 @@ def shared_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
 @pytest.fixture
 def transfer(shared_server: Server, tmp_path: Path) -> Transfer:
     return Transfer(shared_server, f"t{uuid.uuid4().hex[:12]}", tmp_path)
+
+
+@pytest.fixture
+def hbase_root(tmp_path: Path) -> HBaseRoot:
+    return HBaseRoot(BINARY, tmp_path)

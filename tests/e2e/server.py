@@ -61,8 +61,8 @@ class Server:
     def log(self) -> str:
         return self._log.read_text(errors="replace")
 
-    def shell(self, script: str) -> str:
-        command: list[str | Path] = [self.binary, "shell", "-n", "--port-offset", str(self.port_offset)]
+    def shell(self, script: str, *options: str) -> str:
+        command: list[str | Path] = [self.binary, "shell", "-n", "--port-offset", str(self.port_offset), *options]
         result = subprocess.run(command, input=script, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout

@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/bytes.h"
+#include "fs/existing_root.h"
 #include "fs/files.h"
 #include "fs/hdfs/client.h"
 #include "fs/hdfs/file_reader.h"
@@ -26,6 +27,10 @@ class HdfsFileSystem final : public FileSystem {
       : root_(std::move(root)), client_{std::move(options), clock, random, executor} {}
 
   Status Prepare() { return InContext(PrepareRoot(), "use", root_); }
+  Status PrepareExisting() {
+    RETURN_IF_ERROR(InContext(AdoptServerDefaults(), "use", root_));
+    return List("").status();
+  }
 
   StatusOr<std::unique_ptr<ReadableFile>> Open(const std::string& path) override {
     return OpenToRead(client_, Full(path), client_.name_node.Examine(Full(path)));
@@ -112,7 +117,7 @@ class HdfsFileSystem final : public FileSystem {
     return status.ok() ? status : status.WithContext(fmt::format("cannot {} {}", verb, client_.UrlOf(path)));
   }
 
-  Status PrepareRoot() {
+  Status AdoptServerDefaults() {
     wire::GetServerDefaultsResponse response;
     RETURN_IF_ERROR(client_.name_node.Call("getServerDefaults", wire::GetServerDefaultsRequest(), &response));
     const wire::FsServerDefaults& defaults = response.server_defaults();
@@ -124,10 +129,14 @@ class HdfsFileSystem final : public FileSystem {
     if (options.block_bytes == 0) {
       options.block_bytes = std::max<int64_t>(defaults.block_size() / kChunkBytes, 1) * kChunkBytes;
     }
+    return {};
+  }
 
+  Status PrepareRoot() {
+    RETURN_IF_ERROR(AdoptServerDefaults());
     RETURN_IF_ERROR(MakeDirectoryAt(root_, /*with_parents=*/true));  // Which fails in safe mode even if it exists.
     RETURN_IF_ERROR(client_.name_node.Examine(root_).status());
-    return CheckAccess(options.user, root_, wire::AclEntry::PERM_ALL);
+    return CheckAccess(client_.options.user, root_, wire::AclEntry::PERM_ALL);
   }
 
   Status MakeDirectoryAt(const std::string& path, bool with_parents) {
@@ -223,6 +232,14 @@ StatusOr<std::unique_ptr<FileSystem>> OpenRoot(const Url& root, const Config& co
   ASSIGN_OR_RETURN(Options options, Options::Parse(root.authority, config));
   auto fs = std::make_unique<HdfsFileSystem>(root.path, std::move(options), clock, random, executor);
   RETURN_IF_ERROR(fs->Prepare());
+  return fs;
+}
+
+StatusOr<std::unique_ptr<FileSystem>> OpenExistingRoot(const Url& root, const Config& config, Clock& clock,
+                                                       Random& random, Executor& executor) {
+  ASSIGN_OR_RETURN(Options options, Options::Parse(root.authority, config));
+  auto fs = std::make_unique<HdfsFileSystem>(root.path, std::move(options), clock, random, executor);
+  RETURN_IF_ERROR(fs->PrepareExisting());
   return fs;
 }
 

@@ -1,0 +1,200 @@
+"""`kasatka migrate`, on a root directory that real HBase left."""
+
+import os
+import re
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from hbase_root import ENABLED_TABLES, SKIPS, HBaseRoot, contents, dying_at, flip_a_bit, raw_cells
+from server import Server, wait_until
+
+
+def migrate(source: HBaseRoot, target: Path, *flags: str) -> list[str | Path]:
+    return ["migrate", "--from", source.path, "--to", target, *SKIPS, *flags]
+
+
+def assert_serves_the_same(server: Server, source: HBaseRoot) -> None:
+    for table in ENABLED_TABLES:
+        assert raw_cells(server, table) == source.raw_cells(table), table
+    assert "problems: 0" in source.succeed("check", f"--port-offset={server.port_offset}")
+
+
+def test_everything_arrives(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    said = hbase_root.succeed(*migrate(hbase_root, unstarted.data))
+    assert "migrated 5 tables, 9 regions and 4 snapshots" in said
+    assert re.findall(r"table (\S+) has timestamps in the future", said) == ["shop:orders"]
+    assert "stays behind" not in said
+    unstarted.start("-D", "hbase.security.authorization=true")
+    assert_serves_the_same(unstarted, hbase_root)
+    for table in ENABLED_TABLES:
+        folder = unstarted.data / "data" / (table.replace(":", "/") if ":" in table else f"default/{table}")
+        assert sorted(path.name for path in folder.glob("[!.]*")) == hbase_root.regions(table)
+
+    assert "default hbase shop vacant 4 row(s)" in " ".join(unstarted.shell("list_namespace").split())
+    assert "team => 'sales'" in unstarted.shell("describe_namespace 'shop'")
+    grants = unstarted.shell("user_permission; user_permission '@shop'; user_permission 'shop:orders'")
+    for grant in (r"ann .*ADMIN", r"@staff +shop,.*READ,CREATE", r"bob +shop,shop:orders,a,q.*READ,WRITE"):
+        assert re.search(grant, grants), grants
+    assert "true" in unstarted.shell("is_disabled 'restored.v-1'").split()
+    unstarted.shell("enable 'restored.v-1'; clone_snapshot 'of-gone', 'back'")
+    assert raw_cells(unstarted, "back") == raw_cells(unstarted, "restored.v-1") != []
+
+    unstarted.shell("put 'shop:orders', 'late', 'a:q', 'newer'")
+    assert "value=newer" in unstarted.shell("get 'shop:orders', 'late', 'a:q'")
+    assert "value=newer" not in unstarted.shell("get 'shop:orders', 'late', TIMERANGE => [2**42, 2**43]")
+
+
+def test_the_source_outlasts_all_that_becomes_of_its_links(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    before = contents(hbase_root.path)
+    hbase_root.succeed(*migrate(hbase_root, unstarted.data))
+    linked = [path for path in before if path.is_file() and path.stat().st_nlink == 2]
+    assert linked
+    unstarted.start()
+    unstarted.shell("%w[after-split before-split of-gone restored].each { |name| delete_snapshot name }")
+    unstarted.shell("drop 'restored.v-1'; truncate 'tracked'")
+    for table in ("shop:orders", "clone", "merged"):
+        unstarted.shell(f"alter '{table}', COMPACTION_ENABLED => 'true'; major_compact '{table}'")
+    wait_until(lambda: all(path.stat().st_nlink == 1 for path in linked))
+    assert contents(hbase_root.path) == before
+
+
+def test_a_dry_run_writes_nothing_and_a_copy_links_nothing(hbase_root: HBaseRoot, tmp_path: Path) -> None:
+    forecast = hbase_root.succeed(*migrate(hbase_root, tmp_path / "new/data", "--dry-run", "--copy"))
+    assert not (tmp_path / "new").exists()
+    said = hbase_root.succeed(*migrate(hbase_root, tmp_path / "new/data", "--copy"))
+    assert said == forecast.replace("would migrate", "migrated")
+    original = hbase_root.largest("data/default/merged/*/f/*_SeqId_*")
+    copy = tmp_path / "new/data" / original.relative_to(hbase_root.path)
+    assert copy.read_bytes() == original.read_bytes()
+    assert not copy.samefile(original)
+
+
+def test_every_obstacle_is_listed_at_once(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    root = hbase_root.path
+    (next(root.glob("WALs/*")) / "unreplayed").touch()
+    live = root / "data/default/merged" / hbase_root.regions("merged")[0]
+    (live / "recovered.edits/0000000000000009999").touch()
+    (root / "data/hbase/meta/1588230740/info/recovered.hfiles").mkdir()
+    (root / "data/hbase/meta/1588230740/info/recovered.hfiles/abc").touch()
+    cut, flipped = hbase_root.largest("data/default/clone/*/a/*"), hbase_root.largest("data/default/clone/*/d/*")
+    os.truncate(cut, cut.stat().st_size - 1)
+    flip_a_bit(flipped, 100)
+    lost = hbase_root.largest("archive/data/default/gone/*/f/*")
+    lost.unlink()
+    schema = hbase_root.largest("data/shop/orders/.tabledesc/*")
+    schema.write_bytes(schema.read_bytes() + b"\x22\x00")
+    listing = hbase_root.largest("data/default/tracked/*/f/.filelist/*")
+    flip_a_bit(listing, 10)
+
+    said = hbase_root.refuse("migrate", "--from", root, "--to", unstarted.data)
+    named = ["1 unreplayed log", f"{live}/recovered.edits", "recovered.hfiles", "stop-hbase.sh", "--skip-table"]
+    named += [
+        "IS_MOB",
+        "ConstraintProcessor",
+        "REGION_REPLICATION",
+        "permissions on cells",
+        "snapshot refused-features",
+    ]
+    named += ["table refused-cells", "snapshot refused-cells"]
+    named += [path.name for path in (cut, flipped, lost, schema, listing)]
+    assert [words for words in named if words not in said] == [], said
+    assert not unstarted.data.exists()
+
+
+def test_only_what_hbase_would_read_is_taken(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    root = hbase_root.path
+    stranger = hbase_root.largest("archive/data/default/gone/*/f/*")
+    tracked = root / "data/default/tracked" / hbase_root.regions("tracked")[0]
+    shutil.copy(stranger, tracked / "f")  # Not in its list.
+    (tracked / "f/.filelist/f1.9999999999999").write_bytes(b"\0\0\0\x20torn")
+    (tracked / "recovered.edits/0000000000000000003").touch()  # Long since flushed.
+    shutil.copytree(tracked, tracked.with_name("0" * 32))
+    said = hbase_root.succeed(*migrate(hbase_root, unstarted.data))
+    assert f"data/default/tracked/{'0' * 32} stays behind" in said
+    unstarted.start()
+    assert_serves_the_same(unstarted, hbase_root)
+
+
+def test_a_compactions_inputs_that_linger_are_left(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    region = Path("data/default/restored.v-1") / hbase_root.regions("restored.v-1")[0]
+    shutil.rmtree(hbase_root.path / region / "f")
+    shutil.copytree(hbase_root.path / "archive" / region / "f", hbase_root.path / region / "f")
+    output = hbase_root.largest(f"{region}/f/*")
+    assert len(list(output.parent.glob("[!.]*"))) == 3
+    hbase_root.succeed(*migrate(hbase_root, unstarted.data))
+    assert os.listdir(unstarted.data / region / "f") == [output.name]
+
+
+def test_regions_must_agree_with_meta(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    gone = hbase_root.regions("merged")[0]
+    shutil.rmtree(hbase_root.path / "data/default/merged" / gone)
+    assert f"{gone}. has no folder" in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
+    shutil.rmtree(hbase_root.path / "data/hbase/meta/1588230740/info")
+    assert "table clone has no region" in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
+
+
+def test_logs_that_are_elsewhere_must_be_named(hbase_root: HBaseRoot, unstarted: Server, tmp_path: Path) -> None:
+    shutil.rmtree(hbase_root.path / "data/hbase/meta/1588230740/recovered.edits")
+    logs = shutil.move(hbase_root.path / "WALs", tmp_path / "WALs")
+    assert "-D hbase.wal.dir" in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
+    (next(logs.iterdir()) / "log").touch()
+    assert "unreplayed" in hbase_root.refuse(*migrate(hbase_root, unstarted.data, f"-Dhbase.wal.dir=file://{tmp_path}"))
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "cause"),
+    [
+        ("missing", "new", "there is no folder"),
+        (".", "../elsewhere", "/hbase"),
+        ("hbase/data", "new", "has no hbase.version"),
+        ("hbase/hbase.id", "new", "Not a directory"),
+        ("hbase", "hbase/", "one folder"),
+        ("hbase", "hbase/new", "is inside"),
+        ("hbase", "alias/new", "is inside"),
+        ("hbase", ".", "is inside"),
+        ("hbase", "full", "is not empty"),
+        ("hbase", "everything.txt", "Not a directory"),
+    ],
+)
+def test_wrong_folders(hbase_root: HBaseRoot, tmp_path: Path, source: str, target: str, cause: str) -> None:
+    (tmp_path / "alias").symlink_to("hbase")
+    (tmp_path / "full/photos").mkdir(parents=True)
+    before = contents(tmp_path)
+    assert cause in hbase_root.refuse("migrate", "--from", f"{tmp_path}/{source}", "--to", f"{tmp_path}/{target}")
+    assert contents(tmp_path) == before
+
+
+def test_wrong_words(hbase_root: HBaseRoot, tmp_path: Path) -> None:
+    assert "--to are required" in hbase_root.refuse("migrate", "--from", hbase_root.path)
+    assert "none of a path" in hbase_root.refuse("migrate", "--from", hbase_root.path, "--to", "s3a://bucket/data")
+    assert "no table typo" in hbase_root.refuse(*migrate(hbase_root, tmp_path / "new", "--skip-table=typo"))
+    assert "no snapshot typo" in hbase_root.refuse(*migrate(hbase_root, tmp_path / "new", "--skip-snapshot=typo"))
+
+
+def test_a_server_points_to_migrate(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    before = contents(hbase_root.path)
+    unstarted.data = hbase_root.path
+    assert "kasatka migrate" in unstarted.refusal()
+    assert contents(hbase_root.path) == before
+
+
+def test_it_resumes_wherever_it_was_killed(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    command = migrate(hbase_root, unstarted.data, "--copy")
+    marker = unstarted.data / "kasatka.migrating"
+    assert hbase_root.run(*command, launcher=dying_at(8000)).returncode == -signal.SIGXFSZ  # In a store file.
+    assert "has not finished" in unstarted.refusal()
+    unfinished = marker.read_text()
+    marker.write_text("1\nanother\n")
+    assert "another HBase" in hbase_root.refuse(*command)
+    marker.write_text(unfinished)
+
+    hbase_root.succeed(*command)
+    marker.write_text(unfinished)  # As if just before its last step.
+    assert "has not finished" in unstarted.refusal()
+    assert hbase_root.run(*command, launcher=dying_at(1000)).returncode == -signal.SIGXFSZ  # In the catalog.
+    assert re.search(r"(\d+) files, .*: \1 already there", hbase_root.succeed(*command))
+    assert "already Kasatka's" in hbase_root.refuse(*command)
+    unstarted.start()
+    assert_serves_the_same(unstarted, hbase_root)
