@@ -136,7 +136,8 @@ public final class Application implements Commands {
       case 6 -> table.put(new Put(row).addColumn(HISTORY, column(random), value(random)).setTTL(BRIEF_MILLIS));
       case 7 -> table.append(new Append(row).addColumn(LATEST, column(random), Bytes.toBytes("+")));
       case 8, 9 -> {
-        table.incrementColumnValue(Bytes.add(row(random.nextInt(COUNTERS) * (ROWS / COUNTERS)), COUNT), LATEST, COUNT, 1);
+        byte[] counter = Bytes.add(row(random.nextInt(COUNTERS) * (ROWS / COUNTERS)), COUNT);  // Which no one deletes.
+        table.incrementColumnValue(counter, LATEST, COUNT, 1);
         increments.incrementAndGet();
       }
       case 10 -> table.put(random.ints(BATCH_ROWS, 0, ROWS).mapToObj(number -> put(row(number), random)).toList());

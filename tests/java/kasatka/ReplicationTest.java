@@ -218,7 +218,9 @@ public class ReplicationTest {
     TableName table = TableName.valueOf("t");
     admin.createTable(Schemas.twoFamilies(table, 1), new byte[][] {bytes("m")});
     List<ServerName> servers = new ArrayList<>(admin.getRegionServers());
-    assertEquals(List.of(1, 1), List.of(admin.getRegions(servers.get(0)).size(), admin.getRegions(servers.get(1)).size()));
+    for (ServerName server : servers) {
+      assertEquals(1, admin.getRegions(server).size());
+    }
     List<String> rows = List.of("a", "n", "h", "z");
     for (int round = 0; round < 5; round++) {
       switch (round) {
@@ -274,6 +276,7 @@ public class ReplicationTest {
 
   private static Cell bulkLoad(TableName table, boolean replicate) {
     return logMarker(WALEdit.BULK_LOAD, BulkLoadDescriptor.newBuilder().setReplicate(replicate).setBulkloadSeqNum(1)
-        .setTableName(ProtobufUtil.toProtoTableName(table)).setEncodedRegionName(ByteString.EMPTY).build().toByteArray());
+        .setTableName(ProtobufUtil.toProtoTableName(table)).setEncodedRegionName(ByteString.EMPTY)
+        .build().toByteArray());
   }
 }
