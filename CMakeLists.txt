@@ -27,7 +27,6 @@ if(NOT KASATKA_SERVER)
   return()
 endif()
 
-add_subdirectory(bench/client)
 add_subdirectory(bench/simulation)
 
 if(KASATKA_TESTS)

@@ -9,6 +9,10 @@
 
 namespace kasatka {
 
+namespace bench {
+struct BenchOptions;
+}
+
 namespace compare {
 struct Options;
 }
@@ -68,6 +72,7 @@ int RunCompare(const CommonOptions& common, const std::string& other_cluster, co
 int RunAdvise(const CommonOptions& common, const AdviseOptions& options);
 int RunImport(const CommonOptions& common, transfer::ImportOptions options);
 int RunExport(const CommonOptions& common, transfer::ExportOptions options);
+int RunBench(const CommonOptions& common, const bench::BenchOptions& options);
 int RunShell(const CommonOptions& common, const ShellOptions& options);
 
 }  // namespace kasatka

@@ -10,6 +10,7 @@
 #include "cli/command.h"
 #include "cli/hbase_link.h"
 #include "tools/compare/compare.h"
+#include "tools/bench/bench.h"
 #include "tools/hfile_tool.h"
 #include "tools/migration/copy_snapshot.h"
 #include "tools/migration/migrate.h"
@@ -166,6 +167,42 @@ CLI::Option* AddCompareFlags(CLI::App& command, std::string& other_cluster, comp
   return against;
 }
 
+void AddBenchFlags(CLI::App& command, bench::BenchOptions& options) {
+  const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
+    return command.add_option(flag, value, help)->type_name(type)->capture_default_str();
+  };
+  const auto count = [&](const char* flag, auto& value, int64_t most, const char* help) {
+    return add(flag, "N", value, help)->check(CLI::Range(int64_t{1}, most).description(""));
+  };
+  add("steps", "STEP", options.steps, "load, flush, compact, drop, a workload, or a mix such as get:95,put:5");
+  add("--table", "TABLE", options.table, "Its own table, which a load creates");
+  command.add_flag("--keep", options.keep, "Do not drop a table that this run has created");
+  count("--rows", options.shape.rows, 2'000'000'000, "In the table");
+  count("--columns", options.shape.columns, 1'000'000, "In a row");
+  add("--value-size", "SIZE", options.shape.value_bytes, "Of a cell")->transform(SizeBetween(1, 8 * kMiB));
+  count("--versions", options.shape.versions, 1000, "Of a column");
+  add("--deleted", "PERCENT", options.shape.deleted_percent, "Of the rows, which the load deletes again")
+      ->check(CLI::Range(0, 99).description(""));
+  add("--values", "FILE", options.shape.values_file, "Cut the values from this, instead of from random bytes");
+  add("--seed", "N", options.shape.seed, "Of the values");
+  CLI::Option* regions = count("--regions", options.regions, 100'000, "Of a new table");
+  add("--salt", "N", options.salt_buckets, "Spread a new table's keys over this many buckets")->excludes(regions);
+  add("--family", "KEY=VALUE", options.family_attributes, "For a new table's family, such as COMPRESSION=ZSTD")
+      ->default_str("")
+      ->allow_extra_args(false);
+  add("--seconds", "S", options.pace.seconds, "Of each workload")->check(CLI::Range(0.0, 1e6).description(""));
+  count("--in-flight", options.pace.in_flight, 100'000, "Calls under way at once");
+  count("--connections", options.connections, 1000, "To each server");
+  add("--rate", "N", options.pace.calls_per_second, "Calls a second; by default as many as the servers take")
+      ->default_str("")
+      ->check(CLI::Range(0.001, 1e9).description(""));
+  count("--batch", options.manner.batch, 10'000, "Rows in a get or a put")->default_str("");
+  count("--length", options.manner.length, INT32_MAX, "Rows in a scan, or columns in a slice");
+  command.add_flag("--zipfian", options.manner.zipfian, "Give a few rows most of the calls");
+  command.add_flag("--json", options.json, "Print a line of JSON for each step");
+  command.footer(fmt::format("The workloads are {}.", bench::WorkloadNames()));
+}
+
 void AddCopyFlags(CLI::App& command, migration::CopyOptions& options, const char* from_help, const char* to_help) {
   command.add_option("--from", options.from, from_help)->type_name("DIR_OR_URL");
   command.add_option("--to", options.to, to_help)->type_name("DIR_OR_URL");
@@ -253,6 +290,11 @@ int Main(int argc, char** argv) {
                "A root directory or a backup folder, which is made if missing; required");
   flags.AddTo(copy);
 
+  bench::BenchOptions bench_options;
+  CLI::App& bencher = *app.add_subcommand("bench", "Put load on Kasatka or HBase, check the answers and time them");
+  AddBenchFlags(bencher, bench_options);
+  flags.AddTo(bencher);
+
   HFileToolOptions hfile_options;
   CLI::App& hfile = *app.add_subcommand("hfile", "Print or verify an HFile");
   hfile.add_option("file", hfile_options.path, "The file, on the local disk")->type_name("FILE")->required();
@@ -268,7 +310,7 @@ int Main(int argc, char** argv) {
   if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
   const bool reads_files = migrate.parsed() || copy.parsed();  // These may be given HBase's own settings.
   const StatusOr<CommonOptions> common = flags.Read(reads_files || advise.parsed() || shell.parsed() ||
-                                                    importer.parsed() || exporter.parsed() || against.count() > 0);
+                                                    importer.parsed() || exporter.parsed() || bencher.parsed() || against.count() > 0);
   const bool is_check = check.parsed() || advise.parsed();
   if (!common.ok()) return is_check ? ExitStatusOfCheck(common.status()) : ExitStatusOf(common.status());
   if (hfile.parsed()) return ExitStatusOf(RunHFileTool(hfile_options));
@@ -281,6 +323,7 @@ int Main(int argc, char** argv) {
   if (importer.parsed()) return RunImport(*common, std::move(import_options));
   if (exporter.parsed()) return RunExport(*common, std::move(export_options));
   if (against.count() > 0) return RunCompare(*common, other_cluster, compare_options);
+  if (bencher.parsed()) return RunBench(*common, bench_options);
   if (check.parsed()) return RunCheck(*common, check_options);
   advise_options.flags = flags.Words();
   if (advise.parsed()) return RunAdvise(*common, advise_options);

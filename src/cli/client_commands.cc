@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/process.h"
+#include "tools/bench/bench.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
 
@@ -55,6 +56,10 @@ int RunImport(const CommonOptions& common, transfer::ImportOptions options) {
 int RunExport(const CommonOptions& common, transfer::ExportOptions options) {
   SettleTempFolder(options.temp_folder);
   return Run("export", common, [&](const auto& client) { return transfer::Export(options, client); });
+}
+
+int RunBench(const CommonOptions& common, const bench::BenchOptions& options) {
+  return Run("bench", common, [&](const auto& client) { return bench::Run(options, client); });
 }
 
 }  // namespace kasatka

@@ -1,2 +1,0 @@
-add_executable(kasatka_client_bench EXCLUDE_FROM_ALL client_bench.cc)
-target_link_libraries(kasatka_client_bench PRIVATE kasatka_client)
