@@ -27,6 +27,7 @@ if(NOT KASATKA_SERVER)
   return()
 endif()
 
+add_subdirectory(bench/echo)
 add_subdirectory(bench/simulation)
 
 if(KASATKA_TESTS)

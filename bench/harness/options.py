@@ -1,6 +1,8 @@
 """The command line. Its defaults are the published benchmark; the options are for profiling."""
 
 import argparse
+import random
+import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +32,8 @@ class Options(ServerOptions):
     seconds: float
     warmup_seconds: float
     gigabytes: int
+    seed: int
+    cases: re.Pattern[str]
 
 
 def new_parser(description: str, part_names: list[str]) -> argparse.ArgumentParser:
@@ -58,6 +62,8 @@ def parse_options(part_names: list[str]) -> Options:
     add("--seconds", type=float, default=8.0, help="measured time of each workload")
     add("--warmup-seconds", type=float, default=30.0, help="warm-up on a table that is then dropped")
     add("--gigabytes", type=positive, default=10, help="of values that the sustained part loads")
+    add("--seed", type=int, default=random.randrange(10_000), help="of the sizes and values in the shapes part")
+    add("--cases", type=re.compile, default="", metavar="REGEX", help="the cases of the shapes part to run")
     return Options(**vars(parser.parse_args()))
 
 

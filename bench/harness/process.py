@@ -1,5 +1,6 @@
 """Child processes, and what Linux knows of their CPU time and memory."""
 
+import ctypes
 import os
 import re
 import signal
@@ -39,13 +40,16 @@ class Process:
                 return line
         raise self.failure(f"exited with status {self._child.wait()}")
 
-    def relay(self) -> None:
-        """Prints its stdout until it exits, which it must do with status 0."""
+    def lines(self) -> Iterator[str]:
+        """Its stdout until it exits, which it must do with status 0."""
         assert self._child.stdout
-        for line in self._child.stdout:
-            print(line, end="", flush=True)
+        yield from self._child.stdout
         if self._child.wait() != 0:
             raise self.failure(f"exited with status {self._child.returncode}")
+
+    def relay(self) -> None:
+        for line in self.lines():
+            print(line, end="", flush=True)
 
     def relay_and_terminate(self) -> None:
         """The same for one that has servers of its own to end if we are interrupted, which a kill would not let it."""
@@ -81,12 +85,16 @@ class Process:
     def cpu_seconds(self) -> float:
         """User and system time of all threads, ended ones too."""
         self.check_alive()
-        after_name = (self._proc / "stat").read_text().rpartition(")")[2].split()
-        user_ticks, system_ticks = after_name[11:13]
-        return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.pid, ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
 
     def cpu_seconds_once_quiet(self) -> float:
         return cpu_seconds_once_quiet([self])
+
+    def confine_to(self, cores: set[int]) -> None:
+        for thread in (self._proc / "task").iterdir():
+            os.sched_setaffinity(int(thread.name), cores)
 
     def resident_bytes(self) -> int:
         return self._status_bytes("VmRSS")

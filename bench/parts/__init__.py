@@ -5,20 +5,23 @@ from functools import partial
 from harness.main import Part
 
 from parts import (
-    client,
     families,
     features,
     gateways,
     idle_regions,
+    latency,
+    limits,
     master_scale,
     monitoring,
     recovery,
     replication_sink,
     secure,
+    shapes,
     shell,
     startup,
     sustained,
     transfer,
+    unflushed,
     ycsb,
 )
 
@@ -27,8 +30,11 @@ PARTS = [
     Part("ycsb-nosync", ycsb.disk_bytes, partial(ycsb.run, hsync=False)),
     Part("ycsb-secure", ycsb.disk_bytes, secure.run),
     Part("features", features.disk_bytes, features.run),
-    Part("client", client.disk_bytes, client.run),
-    Part("monitoring", client.disk_bytes, monitoring.run),
+    Part("shapes", shapes.disk_bytes, shapes.run),
+    Part("latency", latency.disk_bytes, latency.run),
+    Part("unflushed", unflushed.disk_bytes, unflushed.run),
+    Part("limits", limits.disk_bytes, limits.run),
+    Part("monitoring", shapes.disk_bytes, monitoring.run),
     Part("sustained", sustained.disk_bytes, sustained.run),
     Part("idle-regions", idle_regions.disk_bytes, idle_regions.run),
     Part("families", families.disk_bytes, families.run),

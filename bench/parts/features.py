@@ -21,8 +21,10 @@ CASES = [
         "WIDE_ROW_SLICE": (10, 10_000),
         "AGGREGATE_SUM": (100, 100_000),
         "INCREMENT": (1,),
+        "INCREMENT_BATCH": (100,),
         "APPEND": (1,),
         "CHECK_AND_PUT": (1,),
+        "CHECK_AND_PUT_BATCH": (100,),
         "ROW_MUTATIONS": (1,),
         "PUT_BATCH": (10, 1000),
     }.items()

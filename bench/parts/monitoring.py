@@ -4,19 +4,20 @@ import re
 import signal
 import subprocess
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import fmean
-from threading import Event
 
 from harness import BenchError, ports, report
+from harness.generator import serve_with_generator
 from harness.monitoring import fetch
 from harness.options import Options
-
-from parts import client
+from harness.repeating import repeating
+from harness.shapes import SHAPES, tables
 
 SAMPLES_PER_SECOND = 5000
+SECONDS = 2
 SCRAPE_SECONDS = 1.0
 # A sample counts if any frame of its stack is in one of these.
 COLLECTING = re.compile(
@@ -27,11 +28,14 @@ COLLECTING = re.compile(
 
 def run(options: Options, folder: Path) -> str:
     profiles = {}
-    for title, server, job in client.jobs("kasatka", options, folder / "kasatka"):
-        profile = folder / "perf.data"
-        with _scraping(ports.WEB + server.port_offset), _profiling(server.process.pid, profile):
-            job.repeat()
-        profiles[title] = _stacks(profile, options.binary)
+    profile = folder / "perf.data"
+    with serve_with_generator("kasatka", options, folder) as (server, generator):
+        scrape = partial(_scrape, ports.WEB + server.port_offset)
+        for shape, table in tables(generator.with_flags("--seconds", SECONDS), options.seed, SHAPES[:1]):
+            for command in shape.commands:
+                with repeating(scrape, SCRAPE_SECONDS), _profiling(server.process.pid, profile):
+                    table.run(command)
+                profiles[command] = _stacks(profile, options.binary)
     addresses = {address for stacks in profiles.values() for stack in stacks for address in stack}
     collecting = _collecting(addresses, options.binary)
     if not collecting:
@@ -41,27 +45,14 @@ def run(options: Options, folder: Path) -> str:
         for title, stacks in profiles.items()
     }
     return (
-        f"The workloads of `client`, with `/metrics` and `/jmx` read every {SCRAPE_SECONDS:.0f} s. "
+        f"The first table of `shapes`, with `/metrics` and `/jmx` read every {SCRAPE_SECONDS:.0f} s. "
         "The share of the server's CPU that is spent in counting, timing, sampling and reporting.\n\n"
     ) + report.listing({"kasatka": shares})
 
 
-@contextmanager
-def _scraping(port: int) -> Iterator[None]:
-    ended = Event()
-
-    def scrape() -> None:
-        while not ended.wait(SCRAPE_SECONDS):
-            if any(fetch(port, path)[0] != 200 for path in ("/metrics", "/jmx")):
-                raise BenchError("the server refused a scrape")
-
-    with ThreadPoolExecutor() as pool:
-        scraper = pool.submit(scrape)
-        try:
-            yield
-        finally:
-            ended.set()
-        scraper.result()
+def _scrape(port: int) -> None:
+    if any(fetch(port, path)[0] != 200 for path in ("/metrics", "/jmx")):
+        raise BenchError("the server refused a scrape")
 
 
 @contextmanager

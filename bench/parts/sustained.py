@@ -1,5 +1,8 @@
 """Far more data than memory: a long load into a table of one region, and then reads, updates and a scan."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -7,6 +10,7 @@ from statistics import median
 from harness import report
 from harness.options import Options
 from harness.process import Process
+from harness.repeating import repeating
 from harness.trial import Trial, try_each
 from harness.ycsb_client import STORAGE_BATCH_ROWS, YcsbClient
 
@@ -18,6 +22,7 @@ MIXED_WARMUP_SECONDS = 2
 MIXED_SECONDS = 20
 BLOCK_BYTES = 64 * 1024
 HOT_ONE_IN = 100
+EVICTION_SECONDS = 1.0
 
 
 def disk_bytes(options: Options) -> int:
@@ -35,8 +40,9 @@ def run(options: Options, folder: Path) -> str:
 def _measure_all(trial: Trial) -> dict[str, str]:
     with trial.on_server("hbase.wal.hsync=true") as (server, client):
         rows, figures = _load(client, server.process, trial.options.gigabytes * ROWS_PER_GIGABYTE)
-        figures |= _hit_rates(client, server.process, rows)
-        figures |= _read_and_update(client, server.process, rows)
+        figures |= _scan(client, server.process, rows, trial.home)
+        with _on_disk(trial.home):
+            figures |= _read_and_update(client, server.process, rows)
         return figures | {"Peak resident memory, MB": f"{server.process.peak_resident_bytes() / 2**20:,.0f}"}
 
 
@@ -69,8 +75,22 @@ def _load(client: YcsbClient, server: Process, wanted_rows: int) -> tuple[int, d
     }
 
 
-def _hit_rates(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:
-    """Each is taken over as many gets as the hot set has blocks, too few to hide a loss by warming it again."""
+@contextmanager
+def _on_disk(folder: Path) -> Iterator[None]:
+    """Keeps the table's files out of the system's cache, in which they would all fit."""
+
+    def evict() -> None:
+        for path in folder.glob("root/**/data/default/*/*/*/*"):
+            with suppress(FileNotFoundError, IsADirectoryError), path.open("rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+    evict()
+    with repeating(evict, EVICTION_SECONDS):
+        yield
+
+
+def _scan(client: YcsbClient, server: Process, rows: int, folder: Path) -> dict[str, str]:
+    """A hit rate is taken over as many gets as the hot set has blocks, too few to warm it again."""
     blocks = rows // HOT_ONE_IN * ROW_BYTES // BLOCK_BYTES
 
     def hit_rate() -> str:
@@ -81,8 +101,15 @@ def _hit_rates(client: YcsbClient, server: Process, rows: int) -> dict[str, str]
     client.read_hot_storage(rows, 20 * blocks)
     before_scan = hit_rate()
     report.progress(f"{server.name}: scanning")
-    client.scan_storage()
-    return {"Hot set: hit rate": before_scan, "Hot set: hit rate after a full scan": hit_rate()}
+    with _on_disk(folder):
+        cpu_before = server.cpu_seconds()
+        client.scan_storage()
+        cpu_seconds = server.cpu_seconds() - cpu_before
+    return {
+        "Full scan: CPU, µs/row": f"{cpu_seconds * 1e6 / rows:.2f}",
+        "Hot set: hit rate": before_scan,
+        "Hot set: hit rate after a full scan": hit_rate(),
+    }
 
 
 def _read_and_update(client: YcsbClient, server: Process, rows: int) -> dict[str, str]:

@@ -11,14 +11,17 @@ import static kasatka.bench.Events.key;
 import static kasatka.bench.Events.kind;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
@@ -39,13 +42,8 @@ import org.apache.hadoop.hbase.util.Pair;
 
 /** The calls that YCSB does not make, on the table of {@link Events}. Each checks its answer. */
 enum Feature {
-  GET_BATCH((table, first, size) -> {
-    List<Get> gets = new ArrayList<>();
-    for (int i = 0; i < size; i++) {
-      gets.add(new Get(key(anyRow())).addFamily(DATA));
-    }
-    return table.get(gets)[size - 1].size() == 2;
-  }),
+  GET_BATCH((table, first, size) ->
+      table.get(anyRows(size, row -> new Get(key(row)).addFamily(DATA)))[size - 1].size() == 2),
   REVERSED_SCAN((table, first, size) -> count(table, new Scan().withStartRow(key(first + size - 1))
       .withStopRow(key(first), true).setReversed(true).addFamily(DATA)) == size),
   COLUMN_VALUE_FILTER((table, first, size) -> {
@@ -73,16 +71,18 @@ enum Feature {
   INCREMENT((table, first, size) -> table.incrementColumnValue(key(first), SCRATCH, NUMBER, 1) > 0),
   APPEND((table, first, size) ->
       table.append(new Append(key(first)).addColumn(SCRATCH, KIND, kind(first))).size() == 1),
-  CHECK_AND_PUT((table, first, size) -> table.checkAndMutate(
-      CheckAndMutate.newBuilder(key(first)).ifEquals(DATA, KIND, kind(first)).build(note(first))).isSuccess()),
+  INCREMENT_BATCH((table, first, size) -> {
+    Result[] results = new Result[size];
+    table.batch(anyRows(size, row -> new Increment(key(row)).addColumn(SCRATCH, NUMBER, 1)), results);
+    return Arrays.stream(results).allMatch(result -> Bytes.toLong(result.value()) > 0);
+  }),
+  CHECK_AND_PUT((table, first, size) -> table.checkAndMutate(checkedNote(first)).isSuccess()),
+  CHECK_AND_PUT_BATCH((table, first, size) ->
+      table.checkAndMutate(anyRows(size, Feature::checkedNote)).stream().allMatch(CheckAndMutateResult::isSuccess)),
   ROW_MUTATIONS((table, first, size) -> table.mutateRow(
       RowMutations.of(List.of(note(first), new Delete(key(first)).addColumns(SCRATCH, KIND)))) != null),
   PUT_BATCH((table, first, size) -> {
-    List<Put> puts = new ArrayList<>();
-    for (int i = 0; i < size; i++) {
-      puts.add(note(anyRow()));
-    }
-    table.put(puts);
+    table.put(anyRows(size, Feature::note));
     return true;
   });
 
@@ -109,8 +109,12 @@ enum Feature {
     }
   }
 
-  private static int anyRow() {
-    return ThreadLocalRandom.current().nextInt(ROWS);
+  private static <T> List<T> anyRows(int count, IntFunction<T> action) {
+    return ThreadLocalRandom.current().ints(count, 0, ROWS).mapToObj(action).toList();
+  }
+
+  private static CheckAndMutate checkedNote(int row) {
+    return CheckAndMutate.newBuilder(key(row)).ifEquals(DATA, KIND, kind(row)).build(note(row));
   }
 
   private static Put note(int row) {

@@ -174,7 +174,7 @@ void AddBenchFlags(CLI::App& command, bench::BenchOptions& options) {
   const auto count = [&](const char* flag, auto& value, int64_t most, const char* help) {
     return add(flag, "N", value, help)->check(CLI::Range(int64_t{1}, most).description(""));
   };
-  add("steps", "STEP", options.steps, "load, flush, compact, drop, a workload, or a mix such as get:95,put:5");
+  add("steps", "STEP", options.steps, "create, load, flush, compact, drop, a workload, or a mix such as get:95,put:5");
   add("--table", "TABLE", options.table, "Its own table, which a load creates");
   command.add_flag("--keep", options.keep, "Do not drop a table that this run has created");
   count("--rows", options.shape.rows, 2'000'000'000, "In the table");

@@ -44,6 +44,7 @@ class Bench {
   }
 
   StatusOr<Step> MakeStep(std::string_view name) {
+    if (name == "create") return Timed([] { return Status(); });  // Connecting has done it.
     if (name == "load") return Step([this] { return LoadAndDelete(); });
     if (name == "flush") return Timed([this] { return table_->Flush(); });
     if (name == "compact") return Timed([this] { return table_->Compact(client_.cancelled); });

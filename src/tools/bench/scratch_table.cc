@@ -36,7 +36,7 @@ StatusOr<ScratchTable> ScratchTable::Open(client::ClientOptions client, const Ta
   const client::Admin admin = connected.GetAdmin();
   ASSIGN_OR_RETURN(const bool exists, admin.Exists(name));
   if (!exists) {
-    if (options.steps.front() != "load") {
+    if (options.steps.front() != "load" && options.steps.front() != "create") {
       return Error(Code::kTableNotFound, "there is no table {}; begin with the step load", name.name());
     }
     RETURN_IF_ERROR(Create(admin, name, contents, options));

@@ -1,0 +1,2 @@
+add_executable(kasatka_echo EXCLUDE_FROM_ALL echo.cc)
+target_link_libraries(kasatka_echo PRIVATE kasatka_base)
