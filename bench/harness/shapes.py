@@ -67,7 +67,9 @@ SHAPES = [
     ),
     Shape("10 KB", 30_000, 10_000, [LOAD, "get", f"get --batch 100 {FEW}", f"scan {FEW}", "put", f"put {LONE}"]),
     Shape("1 MB", 400, 10**6, [LOAD, "get", "scan --length 10", "put"], FEW),
-    Shape("50,000 of 20 B", 20, 20, [LOAD, "get-column", "slice --length 10", "slice --length 1000"], "--columns 50000"),
+    Shape(
+        "50,000 of 20 B", 20, 20, [LOAD, "get-column", "slice --length 10", "slice --length 1000"], "--columns 50000"
+    ),
     Shape("50 versions", 20_000, 100, [LOAD, "get", "get-versions", "scan"], "--versions 50"),
     Shape("90% deleted", 500_000, 100, [LOAD, "get", "scan --length 1000"], "--deleted 90"),
     _coded("ZSTD", "FAST_DIFF"),

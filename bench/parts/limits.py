@@ -31,7 +31,9 @@ def run(options: Options, folder: Path) -> str:
     with serve_with_generator("kasatka", options, folder) as (server, generator):
         generator = generator.with_flags("--seconds", SECONDS)
         tables = {
-            size: generator.with_flags("--table", f"t{size}", "--value-size", size, "--rows", TABLE_BYTES // (size + 100))
+            size: generator.with_flags(
+                "--table", f"t{size}", "--value-size", size, "--rows", TABLE_BYTES // (size + 100)
+            )
             for size, _, _ in EXCHANGES
         }
         for table in tables.values():

@@ -9,8 +9,8 @@
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/hbase_link.h"
-#include "tools/compare/compare.h"
 #include "tools/bench/bench.h"
+#include "tools/compare/compare.h"
 #include "tools/hfile_tool.h"
 #include "tools/migration/copy_snapshot.h"
 #include "tools/migration/migrate.h"
@@ -309,8 +309,9 @@ int Main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   if (app.get_subcommands().empty()) return app.exit(CLI::RequiredError::Subcommand(1));
   const bool reads_files = migrate.parsed() || copy.parsed();  // These may be given HBase's own settings.
-  const StatusOr<CommonOptions> common = flags.Read(reads_files || advise.parsed() || shell.parsed() ||
-                                                    importer.parsed() || exporter.parsed() || bencher.parsed() || against.count() > 0);
+  const StatusOr<CommonOptions> common =
+      flags.Read(reads_files || advise.parsed() || shell.parsed() || importer.parsed() || exporter.parsed() ||
+                 bencher.parsed() || against.count() > 0);
   const bool is_check = check.parsed() || advise.parsed();
   if (!common.ok()) return is_check ? ExitStatusOfCheck(common.status()) : ExitStatusOf(common.status());
   if (hfile.parsed()) return ExitStatusOf(RunHFileTool(hfile_options));

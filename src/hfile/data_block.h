@@ -57,6 +57,18 @@ class DataBlock final : public Block {
   bool StartsRow(size_t mark) const { return (marks_[mark] & kStartsRow) != 0; }
   std::string_view RowAt(size_t mark) const { return RowOfKey(body.data() + OffsetOf(mark) + kKeyValueHeaderLength); }
 
+  // The first from this one on that starts a row.
+  size_t RowMarkFrom(size_t mark) const {
+    while (!StartsRow(mark)) ++mark;
+    return mark;
+  }
+
+  // Begins to load the first bytes from there. The processor does not look past the end of a page by itself.
+  void Prefetch(size_t mark) const {
+    const size_t bytes = OffsetOf(std::min(mark + 1, mark_count())) - OffsetOf(mark);
+    for (size_t at = 0; at < std::min<size_t>(bytes, 2048); at += 64) __builtin_prefetch(&body[OffsetOf(mark) + at]);
+  }
+
   // The mark from which a short walk finds the first cell not before `key`. May be mark_count().
   size_t MarkToReach(const CellKey& key) const;
   // How many marks are in rows before `row`.

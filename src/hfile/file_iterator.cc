@@ -3,6 +3,7 @@
 
 #include "hfile/data_block.h"
 #include "hfile/reader.h"
+#include "model/plain_rows.h"
 
 namespace kasatka {
 namespace {
@@ -62,13 +63,32 @@ class FileIterator final : public CellIterator {
   }
 
   void NextRow() override {
-    size_t mark = next_mark_;
-    while (!block().StartsRow(mark)) ++mark;
+    const size_t mark = block().RowMarkFrom(next_mark_);
     if (mark < block().mark_count()) return MoveToMark(mark);
-    if (!end_ || end_.key().row != cell_.row) return EnterNextBlock();
+    if (!MayGoOnInNextBlock(cell_.row)) return EnterNextBlock();
     const std::string next_row = std::string(cell_.row) + '\0';
     Seek(CellKey::FirstOnRow(next_row));
   }
+
+  void Offer(PlainRows& rows) override {
+    const DataBlock& data = block();
+    const size_t first = next_mark_ - 1;
+    size_t mark = first;
+    for (size_t next = 0; mark < data.mark_count(); mark = next) {
+      next = data.RowMarkFrom(mark + 1);
+      if (next == data.mark_count() && MayGoOnInNextBlock(data.RowAt(mark))) break;
+      data.Prefetch(next);
+      const auto read = [&data, offset = data.OffsetOf(mark), end = data.OffsetOf(next)](Cell& cell) mutable {
+        if (offset == end) return false;
+        offset = data.ReadCell(offset, cell);
+        return true;
+      };
+      if (!rows.Take(data.RowAt(mark), *this, read)) break;
+    }
+    if (mark != first) mark < data.mark_count() ? MoveToMark(mark) : EnterNextBlock();
+  }
+
+  std::shared_ptr<const void> Owner() const override { return std::make_shared<Shared<Block>>(block_); }
 
   void Resume() override {
     const std::string target = std::move(stalled_target_);
@@ -83,6 +103,8 @@ class FileIterator final : public CellIterator {
   enum class Stalled : uint8_t { kNo, kSeek, kSeekRowBefore };
 
   const DataBlock& block() const { return static_cast<const DataBlock&>(*block_); }
+
+  bool MayGoOnInNextBlock(std::string_view row) const { return end_ && end_.key().row == row; }
 
   bool BlockCovers(const CellKey& key) const {
     return block_ && (!end_ || CompareInFamily(key, end_.key()) < 0) && CompareInFamily(start_.key(), key) <= 0;

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "base/status.h"
 #include "model/cell.h"
 
 namespace kasatka {
+
+class PlainRows;
 
 // What the iterators of one read share.
 struct ReadContext {
@@ -35,6 +38,10 @@ class CellIterator {
   // These need a current cell.
   virtual void Next() = 0;
   virtual void NextRow() = 0;
+  // From the start of a row, offers whole rows one after another. Lands on the first that was not taken.
+  virtual void Offer(PlainRows& rows) = 0;
+  // What keeps the current cell's bytes where they are, even once this has gone.
+  virtual std::shared_ptr<const void> Owner() const = 0;
 
   // Does nothing unless stalled.
   virtual void Resume() {}

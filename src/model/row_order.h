@@ -13,6 +13,8 @@ class RowOrder {
   RowOrder() = default;
   explicit RowOrder(const TableName& table) : meta_(table == TableName::Meta()) {}
 
+  bool is_by_bytes() const { return !meta_; }
+
   int operator()(std::string_view a, std::string_view b) const {
     return meta_ ? CompareMetaRows(a, b) : CompareBytes(a, b);
   }

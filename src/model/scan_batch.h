@@ -8,6 +8,8 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "model/cell_block.h"
+#include "model/cell_iterator.h"
+#include "model/loans.h"
 
 namespace kasatka {
 
@@ -19,6 +21,7 @@ struct ScanLimits {
   std::optional<Instant> deadline;
   bool partial_rows = false;  // Whether the weight and the deadline may end a batch within a row.
   Tags tags = Tags::kDrop;
+  Loans* loans = nullptr;  // Of the batch's cells, if their taker can send large values from where they lie.
 };
 
 // A row, or a part of one.
@@ -36,6 +39,16 @@ struct ScanBatch {
   void Add(const Cell& cell, Tags tags) {
     weight += WeightOf(cell);
     AppendCell(cell, tags, cells);
+    ++cell_count;
+  }
+
+  // For a cell of `source`, in the block or MemStore where that stands.
+  void Add(const Cell& cell, const CellIterator& source, const ScanLimits& limits) {
+    if (!Loans::IsWorthIt(cell) || limits.loans == nullptr) [[likely]] {
+      return Add(cell, limits.tags);
+    }
+    weight += WeightOf(cell);
+    limits.loans->AppendCell(cell, source.Owner(), cells);
     ++cell_count;
   }
 

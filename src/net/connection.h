@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,8 @@ class Outlet {
 
   // Sends the two parts one after the other; when the calling thread's Cork goes, if they are small.
   virtual void Send(std::string_view head, std::string_view tail = {}) = 0;
+  // The same, for a tail that is in pieces.
+  virtual void SendPieces(std::string_view head, std::span<const std::string_view> tail);
 
   // The load is the bytes of replies not yet out, and of what is added here for requests not yet answered.
   // Nothing is read from an overloaded connection, so a client that does not keep up slows only itself.

@@ -1,14 +1,16 @@
 #include "net/tcp_connection.h"
 
+#include <absl/container/inlined_vector.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <climits>
 
 #include "base/buffer.h"
 #include "base/cork.h"
@@ -22,6 +24,7 @@ namespace {
 
 namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
+using Pieces = std::span<const std::string_view>;
 using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
 
 constexpr size_t kMinReadBytes = 8 * kKiB;
@@ -95,17 +98,21 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
     shutdown(socket_.native_handle(), SHUT_RDWR);
   }
 
-  void Send(std::string_view head, std::string_view tail) override {
+  void Send(std::string_view head, std::string_view tail) override { SendPieces(head, {&tail, 1}); }
+
+  void SendPieces(std::string_view head, Pieces tail) override {
+    size_t size = head.size();
+    for (const std::string_view piece : tail) size += piece.size();
     {
       const MutexLock lock(mu_);
       if (broken_) return;
-      const bool is_large = unsent().size() + to_wrap_.size() + head.size() + tail.size() > kMaxCorkedBytes;
+      const bool is_large = unsent().size() + to_wrap_.size() + size > kMaxCorkedBytes;
       if (!wrappings_.empty() && (is_large || awaiting_room_))
         WrapWaiting(std::exchange(head, {}), std::exchange(tail, {}));
       if (is_large && !awaiting_room_) return Write(head, tail);
       Buffer& waiting = wrappings_.empty() ? out_ : to_wrap_;
       waiting.Append(head);
-      waiting.Append(tail);
+      for (const std::string_view piece : tail) waiting.Append(piece);
       if (awaiting_room_) return CountUnsent();
       if (std::exchange(flush_deferred_, true)) return;
     }
@@ -251,8 +258,10 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
 
   std::string_view unsent() const REQUIRES(mu_) { return out_.view().substr(sent_); }
 
-  void WrapWaiting(std::string_view head, std::string_view tail) REQUIRES(mu_) {
-    if (!wrappings_.Wrap(std::array{to_wrap_.view(), head, tail}, out_).ok()) {
+  void WrapWaiting(std::string_view head, Pieces tail) REQUIRES(mu_) {
+    absl::InlinedVector<std::string_view, 3> parts{to_wrap_.view(), head};
+    parts.insert(parts.end(), tail.begin(), tail.end());
+    if (!wrappings_.Wrap(parts, out_).ok()) {
       broken_ = true;
       Drop();
     }
@@ -260,14 +269,17 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
   }
 
   // Writes what is waiting and then these, and keeps whatever the socket does not take.
-  void Write(std::string_view head, std::string_view tail) REQUIRES(mu_) {
+  void Write(std::string_view head, Pieces tail) REQUIRES(mu_) {
     if (!to_wrap_.empty()) WrapWaiting({}, {});
-    std::array<iovec, 3> parts{};
-    for (size_t i = 0; const std::string_view part : {unsent(), head, tail}) {
-      parts[i++] = {const_cast<char*>(part.data()), part.size()};
-    }
+    absl::InlinedVector<iovec, 3> parts;
+    const auto add = [&](std::string_view part) {
+      if (!part.empty() && parts.size() < IOV_MAX) parts.push_back({const_cast<char*>(part.data()), part.size()});
+    };
+    add(unsent());
+    add(head);
+    std::ranges::for_each(tail, add);
     const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-    const bool has_bytes = !broken_ && unsent().size() + head.size() + tail.size() > 0;
+    const bool has_bytes = !broken_ && !parts.empty();
     const ssize_t result = has_bytes ? sendmsg(socket_.native_handle(), &message, MSG_DONTWAIT | MSG_NOSIGNAL) : 0;
     broken_ |= result < 0 && errno != EAGAIN && errno != EINTR;
 
@@ -284,7 +296,7 @@ class TcpConnection final : public Connection, public Occupancy::Occupant {
       out_.Truncate(out_.size() - std::exchange(sent_, 0));
     }
     out_.Append(head.substr(take(head.size())));
-    out_.Append(tail.substr(take(tail.size())));
+    for (const std::string_view piece : tail) out_.Append(piece.substr(take(piece.size())));
     CountUnsent();
 
     if (!out_.empty()) return AwaitRoom();

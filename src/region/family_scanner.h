@@ -28,6 +28,11 @@ class FamilyScanner {
   // Of the oldest cell that it has returned or shown to the filter. Negative if there is none.
   int64_t oldest_age_millis() const { return now_ - oldest_seen_; }
 
+  // Whether it returns every live cell, and between which times a lone put is live.
+  bool has_no_choices() const { return has_no_choices_; }
+  TimeRange live_times() const { return {std::max(times_.min, history_.oldest_unexpired()), times_.max}; }
+  void NoteReturned(int64_t timestamp) { oldest_seen_ = std::min(oldest_seen_, timestamp); }
+
   void EnterRow(std::string_view row);
   void LeaveRow();
 
@@ -47,7 +52,7 @@ class FamilyScanner {
     if (const Hidden hidden = history_.ByMarkers(cell); hidden != Hidden::kNo) return Pass(hidden);
     if (times_.IsBefore(cell.timestamp)) return Verdict::kSkip;
     if (const Hidden hidden = history_.ByVersions(cell, versions_to_judge_); hidden != Hidden::kNo) return Pass(hidden);
-    oldest_seen_ = std::min(oldest_seen_, cell.timestamp);
+    NoteReturned(cell.timestamp);
     return has_no_choices_ ? Verdict::kInclude : Choose(cell);
   }
 
@@ -84,7 +89,7 @@ class FamilyScanner {
   uint32_t versions_to_return_;
   uint32_t versions_to_judge_;  // More than are returned, if a filter may reject some.
   bool sees_past_markers_;
-  bool has_no_choices_;  // Every live cell is returned.
+  bool has_no_choices_;
 
   std::optional<StoreCursor> cursor_;
   RowHistory history_;

@@ -2,16 +2,39 @@
 
 #include <bit>
 
+#include "model/plain_rows.h"
+#include "region/skip_list.h"
+
 namespace kasatka {
 namespace {
 
 // Most rows have few cells. Up to here they are a plain list, whose head costs one pointer.
 constexpr uint32_t kMaxCellsInPlainList = 16;
+constexpr int kRowsLoadedAhead = 8;
+
+}  // namespace
 
 // Followed by the KeyValue and the tags.
-struct CellNode : Link {
+struct MemStore::CellNode : Link {
+  static size_t PayloadBytes(const Cell& cell) { return KeyValueLength(cell) + cell.tags.size(); }
+  static bool IsBefore(const Link* node, const CellKey& key) {
+    return CompareInRow(static_cast<const CellNode*>(node)->key(), key) < 0;
+  }
+
   const char* key_value() const { return reinterpret_cast<const char*>(this + 1); }
   CellKey key() const { return DecodeKey({key_value() + kKeyValueHeaderLength, LoadBigEndian<uint32_t>(key_value())}); }
+
+  void Write(const Cell& cell, uint64_t id) {
+    sequence_id = id;
+    tags_length = cell.tags.size();
+    StoreBytes(EncodeKeyValue(cell, reinterpret_cast<char*>(this + 1)), cell.tags);
+  }
+
+  void Read(Cell& cell) const {
+    DecodeKeyValue(key_value(), cell);
+    cell.tags = {cell.value.end(), tags_length};
+    cell.sequence_id = sequence_id;
+  }
 
   // The last of this column when this one was added. Past it, a read skips any number of old versions.
   const CellNode* oldest_version = this;
@@ -19,29 +42,22 @@ struct CellNode : Link {
   uint64_t tags_length : 16;
 };
 
-bool IsBefore(const Link* node, const CellKey& key) {
-  return CompareInRow(static_cast<const CellNode*>(node)->key(), key) < 0;
-}
-
-}  // namespace
-
-// Followed by its key.
-struct MemStore::Row : Link {
-  std::string_view key() const { return {reinterpret_cast<const char*>(this + 1), key_length}; }
+// Followed by the first cell that it was given, which holds its key.
+struct MemStore::Row : RowTree::Node {
   Link* head() const { return cells.load(std::memory_order_acquire); }
 
   // Before the first cell that is not before `target`.
   ListPosition Find(const CellKey& target) const {
     Link* start = head();
-    return {start, start == &plain_head ? 1 : kMaxListHeight, [&](const Link* node) { return IsBefore(node, target); }};
+    return {start, start == &plain_head ? 1 : kMaxListHeight,
+            [&](const Link* node) { return CellNode::IsBefore(node, target); }};
   }
 
+  uint16_t plain_cells = 0;
+  uint32_t hash = 0;
   // A reader that still holds the plain head misses only cells that are past its read point.
   std::atomic<Link*> cells = &plain_head;
   Link plain_head;
-  uint32_t hash = 0;
-  uint16_t plain_cells = 0;
-  uint16_t key_length = 0;
 };
 
 class MemStore::Iterator final : public CellIterator {
@@ -49,33 +65,61 @@ class MemStore::Iterator final : public CellIterator {
   explicit Iterator(const MemStore& store, const Row* only_row = nullptr) : store_(store), only_row_(only_row) {}
 
   void Seek(const CellKey& key) override {
-    row_ = only_row_ != nullptr ? only_row_ : store_.index_.Find(key.row, RowIndex<Row>::HashOf(key.row));
-    if (row_ == nullptr) return EnterRow(store_.FindRow(key.row).after());
+    row_ = only_row_;
+    if (row_ == nullptr) {
+      const RowTree::Place place = store_.rows_.Find(key.row);
+      ahead_ = place.ahead;
+      rows_behind_ = kRowsLoadedAhead;
+      if (place.after == nullptr || !SameBytes(place.after->key(), key.row)) return EnterRow(place.after);
+      row_ = static_cast<const Row*>(place.after);
+    }
     const Link* first = row_->head()->Next();
-    MoveInRow(IsBefore(first, key) ? row_->Find(key).after() : first, false);
+    MoveInRow(CellNode::IsBefore(first, key) ? row_->Find(key).after() : first, false);
   }
 
   void SkipTo(const CellKey& key) override {
     if (!SameBytes(row_->key(), key.row)) return Seek(key);
-    const Link* node = IsBefore(node_->oldest_version, key) ? node_->oldest_version->Next() : node_->Next();
-    MoveInRow(node != nullptr && IsBefore(node, key) ? row_->Find(key).after() : node, false);
+    const Link* node = CellNode::IsBefore(node_->oldest_version, key) ? node_->oldest_version->Next() : node_->Next();
+    MoveInRow(node != nullptr && CellNode::IsBefore(node, key) ? row_->Find(key).after() : node, false);
   }
 
   void SeekRowBefore(std::string_view row) override {
-    const ListPosition end =
-        row.empty() ? ListPosition(store_.head(), kMaxListHeight, [](Link*) { return true; }) : store_.FindRow(row);
-    EnterRow(end.before() == store_.head() ? nullptr : end.before());
+    ahead_ = {};
+    EnterRow(row.empty() ? store_.rows_.Last() : store_.rows_.Find(row).before);
   }
 
   void Next() override { MoveInRow(node_->Next(), true); }
-  void NextRow() override { EnterRow(only_row_ != nullptr ? nullptr : row_->Next()); }
+  void NextRow() override { EnterRow(RowAfter(*row_)); }
+
+  void Offer(PlainRows& rows) override {
+    const Row* row = row_;
+    for (; row != nullptr; row = RowAfter(*row)) {
+      const auto read = [node = row->head()->Next()](Cell& cell) mutable {
+        if (node == nullptr) return false;
+        static_cast<const CellNode*>(std::exchange(node, node->Next()))->Read(cell);
+        return true;
+      };
+      if (!rows.Take(row->key(), *this, read)) break;
+    }
+    if (row != row_) EnterRow(row);
+  }
+
+  std::shared_ptr<const void> Owner() const override { return store_.shared_from_this(); }
 
  private:
-  void EnterRow(const Link* row) {
+  // Rows lie in the order in which they came, so each would be a cache miss that waits for the one before.
+  const Row* RowAfter(const Row& row) {
+    if (only_row_ != nullptr) return nullptr;
+    for (int i = std::exchange(rows_behind_, 0); i >= 0; --i) {
+      const auto* later = reinterpret_cast<const char*>(ahead_.Next());
+      for (size_t at = 0; later != nullptr && at < 256; at += 64) __builtin_prefetch(later + at);
+    }
+    return static_cast<const Row*>(row.Next());
+  }
+
+  void EnterRow(const RowTree::Node* row) {
     row_ = static_cast<const Row*>(row);
-    if (row_ == nullptr) return Land(nullptr);
-    __builtin_prefetch(row_->Next());
-    Show(row_->head()->Next(), false);
+    row_ == nullptr ? Land(nullptr) : Show(row_->head()->Next(), false);
   }
 
   void MoveInRow(const Link* node, bool stepped) { node == nullptr ? NextRow() : Show(node, stepped); }
@@ -84,9 +128,7 @@ class MemStore::Iterator final : public CellIterator {
     node_ = static_cast<const CellNode*>(node);
     __builtin_prefetch(node_->Next());
     __builtin_prefetch(node_->oldest_version);
-    DecodeKeyValue(node_->key_value(), cell_);
-    cell_.tags = {cell_.value.end(), node_->tags_length};
-    cell_.sequence_id = node_->sequence_id;
+    node_->Read(cell_);
     Land(&cell_, stepped);
   }
 
@@ -95,6 +137,8 @@ class MemStore::Iterator final : public CellIterator {
   const Row* row_ = nullptr;
   const CellNode* node_ = nullptr;
   Cell cell_;
+  RowTree::Lookahead ahead_;
+  int rows_behind_ = 0;
 };
 
 std::unique_ptr<CellIterator> MemStore::NewIterator() const { return std::make_unique<Iterator>(*this); }
@@ -102,11 +146,6 @@ std::unique_ptr<CellIterator> MemStore::NewIterator() const { return std::make_u
 std::unique_ptr<CellIterator> MemStore::NewIteratorOfRow(std::string_view row) const {
   const Row* found = index_.Find(row, RowIndex<Row>::HashOf(row));
   return found == nullptr ? nullptr : std::make_unique<Iterator>(*this, found);
-}
-
-ListPosition MemStore::FindRow(std::string_view row) const {
-  return {head(), kMaxListHeight,
-          [&](const Link* node) { return order_(static_cast<const Row*>(node)->key(), row) < 0; }};
 }
 
 void MemStore::Add(const Cell& cell, uint64_t sequence_id) {
@@ -117,33 +156,42 @@ void MemStore::Add(const Cell& cell, uint64_t sequence_id) {
 
   const uint32_t hash = RowIndex<Row>::HashOf(cell.row);
   last_row_ = index_.Find(cell.row, hash);
-  if (last_row_ != nullptr) return AddToRow(*last_row_, cell, sequence_id);
+  last_cell_ = nullptr;
+  last_row_ != nullptr ? AddToRow(*last_row_, cell, sequence_id) : AddRow(cell, sequence_id, hash);
+}
 
-  const int height = RandomHeight();
-  last_row_ = Link::Make<Row>(row_arena_, height, cell.row.size());
-  last_row_->hash = hash;
+// Whole before it is linked, so that no reader meets an empty row.
+void MemStore::AddRow(const Cell& cell, uint64_t sequence_id, uint32_t hash) {
+  last_row_ = new (arena_.Allocate(sizeof(Row) + sizeof(CellNode) + CellNode::PayloadBytes(cell))) Row;
+  last_cell_ = new (last_row_ + 1) CellNode;
+  last_cell_->Write(cell, sequence_id);
+  last_row_->key_data = last_cell_->key().row.data();
   last_row_->key_length = static_cast<uint16_t>(cell.row.size());
-  StoreBytes(reinterpret_cast<char*>(last_row_ + 1), cell.row);
-  AddToRow(*last_row_, cell, sequence_id);  // First, so that no reader meets an empty row.
-  FindRow(cell.row).Insert(last_row_, height);
-  index_.Add(last_row_, row_arena_);
+  last_row_->hash = hash;
+  last_row_->plain_cells = 1;
+  last_row_->plain_head.SetNext(0, last_cell_);
+  rows_.Insert(*last_row_, index_arena_);
+  index_.Add(last_row_, index_arena_);
 }
 
 void MemStore::AddToRow(Row& row, const Cell& cell, uint64_t sequence_id) {
   if (row.head() == &row.plain_head && ++row.plain_cells > kMaxCellsInPlainList) {
-    Link* tall_head = Link::Make<Link>(cell_arena_, kMaxListHeight, 0);
+    Link* tall_head = Link::Make<Link>(arena_, kMaxListHeight, 0);
     tall_head->SetNext(0, row.plain_head.Next());
     row.cells.store(tall_head, std::memory_order_release);
   }
   const int height = row.head() == &row.plain_head ? 1 : RandomHeight();
-  auto* node = Link::Make<CellNode>(cell_arena_, height, KeyValueLength(cell) + cell.tags.size());
-  node->sequence_id = sequence_id;
-  node->tags_length = cell.tags.size();
-  StoreBytes(EncodeKeyValue(cell, reinterpret_cast<char*>(node + 1)), cell.tags);
-  ListPosition position = row.Find(cell);
+  auto* node = Link::Make<CellNode>(arena_, height, CellNode::PayloadBytes(cell));
+  node->Write(cell, sequence_id);
+  // A mutation's columns most often come in order.
+  const bool follows_last = height == 1 && last_cell_ != nullptr && CellNode::IsBefore(last_cell_, cell) &&
+                            (last_cell_->Next() == nullptr || !CellNode::IsBefore(last_cell_->Next(), cell));
+  ListPosition position =
+      follows_last ? ListPosition(last_cell_, 1, [](const Link*) { return false; }) : row.Find(cell);
   const auto* next = static_cast<const CellNode*>(position.after());
   if (next != nullptr && SameBytes(next->key().qualifier, cell.qualifier)) node->oldest_version = next->oldest_version;
   position.Insert(node, height);
+  last_cell_ = node;
 }
 
 // Each level has a quarter of the nodes of the one below.

@@ -27,6 +27,7 @@ class RowHistory {
         write_order_(family.new_version_behavior && !raw ? std::make_unique<WriteOrder>(family.max_versions)
                                                          : nullptr) {}
 
+  int64_t oldest_unexpired() const { return oldest_unexpired_; }
   // No cell before this can be read.
   int64_t oldest_readable() const { return min_versions_ == 0 ? oldest_unexpired_ : INT64_MIN; }
   bool IsPastFamilyTtl(const Cell& cell) const { return cell.timestamp < oldest_unexpired_; }

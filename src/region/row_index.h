@@ -12,7 +12,7 @@
 
 namespace kasatka {
 
-// Finds a row by its key in about one cache miss, where a skip list takes a dozen. One thread at a time adds, while
+// Finds a row by its key in about one cache miss. One thread at a time adds, while
 // any number read with no lock; a reader misses only rows added since it began. `Row` has key() and a `hash`.
 template <typename Row>
 class RowIndex {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/plain_rows.h"
 #include "model/workload.h"
 
 namespace kasatka {
@@ -94,6 +95,8 @@ Status RegionScanner::Prepare() {
   RETURN_IF_ERROR(AddFamilies(true));
   essential_count_ = families_.size();
   if (needs_whole_rows_) RETURN_IF_ERROR(AddFamilies(false));
+  takes_plain_rows_ = !single_row_ && !query_.reversed && query_.batch == 0 && contents_.row_order().is_by_bytes() &&
+                      std::ranges::all_of(families_, &FamilyScanner::has_no_choices);
   state_ = State::kUnopened;
   return {};
 }
@@ -181,6 +184,7 @@ Status RegionScanner::Run(const ScanLimits& limits, ScanBatch& batch) {
 
     if (state_ == State::kBetweenRows) {
       if (work_ >= kWorkPerTick) RETURN_IF_ERROR(Tick(limits));
+      if (takes_plain_rows_ && passed_start_ && TakePlainRows(row, limits, batch)) continue;
       EnterRow(row, batch);
       if (state_ != State::kInRow) continue;
     }
@@ -225,6 +229,39 @@ std::string_view RegionScanner::UpcomingRow() {
     row_excluded_ = !query_.start_row.empty() && compare(row, query_.start_row) < (query_.include_start_row ? 0 : 1);
   }
   return row;
+}
+
+// From the source whose cell `row` views, up to the next row of any other. False if it took none.
+bool RegionScanner::TakePlainRows(std::string_view row, const ScanLimits& limits, ScanBatch& batch) {
+  FamilyScanner* leading_family = nullptr;
+  CellIterator* leader = nullptr;
+  std::string_view end_row = query_.stop_row;
+  for (FamilyScanner& family : families_) {
+    for (const auto& source : family.cursor().sources()) {
+      const Cell* cell = source->Current();
+      if (cell == nullptr) continue;
+      if (leader == nullptr && cell->row.data() == row.data()) {
+        leading_family = &family;
+        leader = source.get();
+      } else if (end_row.empty() || CompareBytes(cell->row, end_row) < 0) {
+        end_row = cell->row;
+      }
+    }
+  }
+  if (leader == nullptr || SameBytes(row, end_row)) return false;
+
+  const size_t weight = batch.weight;
+  const size_t max_weight = std::min<size_t>(kWorkPerTick, contents_.table().settings.max_row_bytes);
+  PlainRows rows({read_point(), leading_family->live_times(), end_row, max_weight}, limits, batch);
+  leader->Offer(rows);
+  if (rows.count() == 0) return false;
+  row_.Assign(rows.last_row());
+  leading_family->NoteReturned(rows.oldest_timestamp());
+  work_ += batch.weight - weight;
+  batch.scanned_rows += rows.count();
+  batch.complete_rows += rows.count();
+  owes_end_of_row_ = false;
+  return true;
 }
 
 void RegionScanner::EnterRow(std::string_view row, ScanBatch& batch) {
@@ -293,7 +330,7 @@ StatusOr<bool> RegionScanner::ReadFamilies(size_t end, const ScanLimits& limits,
       work_ += kWorkOfCell;
       const Verdict verdict = family.Judge(*cell);
       if (Includes(verdict) && !row_excluded_) {
-        Emit(*cell, limits.tags, batch);
+        Emit(*cell, family, limits, batch);
         if (batch.cells.size() > max_bytes) [[unlikely]] {
           return Error(Code::kRowTooBig,
                        "the row '{}' is larger than hbase.table.max.rowsize, {} bytes; scan it in parts",
@@ -307,12 +344,12 @@ StatusOr<bool> RegionScanner::ReadFamilies(size_t end, const ScanLimits& limits,
   return true;
 }
 
-void RegionScanner::Emit(const Cell& cell, Tags tags, ScanBatch& batch) {
+void RegionScanner::Emit(const Cell& cell, FamilyScanner& family, const ScanLimits& limits, ScanBatch& batch) {
   work_ += cell.value.size();
-  if (!filter_) return batch.Add(cell, tags);
+  if (!filter_) return batch.Add(cell, family.cursor().leader(), limits);  // A filter may read the batch.
   Cell transformed = cell;
   filter_->Transform(transformed);
-  batch.Add(transformed, tags);
+  batch.Add(transformed, limits.tags);
 }
 
 // Whether the row passes, though the filter may have dropped all its cells.
@@ -356,15 +393,16 @@ void RegionScanner::LeaveRow() {
 }
 
 StatusOr<uint32_t> ReadOneRow(RegionContents& contents, const Clock& clock, Snapshot snapshot, Query query,
-                              Blocking blocking, Tags tags, Buffer& cells) {
+                              Blocking blocking, Tags tags, Buffer& cells, Loans* loans) {
   RETURN_IF_ERROR(contents.CheckRow(query.start_row));
   const size_t start = cells.size();
   ScanBatch batch{.cells = std::move(cells), .closed_bytes = start};
-  const Status status =
-      RegionScanner(contents, clock, std::move(snapshot), std::move(query)).Fill({.tags = tags}, blocking, batch);
+  const Status status = RegionScanner(contents, clock, std::move(snapshot), std::move(query))
+                            .Fill({.tags = tags, .loans = loans}, blocking, batch);
   cells = std::move(batch.cells);
   if (status.ok()) return static_cast<uint32_t>(batch.cell_count);
   cells.Truncate(start);
+  if (loans != nullptr) loans->Truncate(start);
   return status;
 }
 

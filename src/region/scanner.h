@@ -60,11 +60,12 @@ class RegionScanner {
   Status Tick(const ScanLimits& limits);
 
   std::string_view UpcomingRow();
+  bool TakePlainRows(std::string_view row, const ScanLimits& limits, ScanBatch& batch);
   void EnterRow(std::string_view row, ScanBatch& batch);
   StatusOr<bool> ReadRow(const ScanLimits& limits, ScanBatch& batch);
   StatusOr<bool> ReadFamilies(size_t end, const ScanLimits& limits, ScanBatch& batch);
   Status ReadDeferredFamilies(const ScanLimits& limits, ScanBatch& batch);
-  void Emit(const Cell& cell, Tags tags, ScanBatch& batch);
+  void Emit(const Cell& cell, FamilyScanner& family, const ScanLimits& limits, ScanBatch& batch);
   bool FilterWholeRow(ScanBatch& batch);
   void EndRow(ScanBatch& batch);
   void LeaveRow();
@@ -80,6 +81,7 @@ class RegionScanner {
   std::unique_ptr<Filter> filter_;
   bool needs_whole_rows_ = false;
   bool single_row_ = false;
+  bool takes_plain_rows_ = false;
   // The essential ones come first. The others are deferred: read only in rows that the filter has passed.
   std::vector<FamilyScanner> families_;
   size_t essential_count_ = 0;
@@ -102,6 +104,6 @@ class RegionScanner {
 
 // Appends one row's cells to `cells`, and returns how many. After an error `cells` is as it was.
 StatusOr<uint32_t> ReadOneRow(RegionContents& contents, const Clock& clock, Snapshot snapshot, Query query,
-                              Blocking blocking, Tags tags, Buffer& cells);
+                              Blocking blocking, Tags tags, Buffer& cells, Loans* loans = nullptr);
 
 }  // namespace kasatka

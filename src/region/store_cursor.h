@@ -25,11 +25,15 @@ class StoreCursor {
 
   // Between rows: the one that comes next, or nothing at the end. Dangles after a move.
   std::string_view UpcomingRow() const;
+  const Sources& sources() const { return sources_; }
   // `row` is not past UpcomingRow(), and must last until it is left.
   void EnterRow(std::string_view row);
 
   // Null at the end of the row. Dangles after a move.
   const Cell* Current() const { return current_; }
+
+  // That of the current cell.
+  const CellIterator& leader() const { return *in_row_[leader_]; }
 
   void Next() {
     CellIterator& source = *in_row_[leader_];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/plain_rows.h"
 #include "region/file_names.h"
 
 namespace kasatka {
@@ -34,6 +35,13 @@ class StoreFile::Iterator final : public CellIterator {
     whole_->NextRow();
     Show();
   }
+  void Offer(PlainRows& rows) override {
+    if (loaded_at_ > rows.read_point()) return;
+    rows.EndBefore(end_row_);
+    whole_->Offer(rows);
+    Show();
+  }
+  std::shared_ptr<const void> Owner() const override { return whole_->Owner(); }
   void Resume() override {
     whole_->Resume();
     Show();

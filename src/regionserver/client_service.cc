@@ -20,11 +20,12 @@ Status HandleGet(const RegionFinder& regions, Call& call) {
   ASSIGN_OR_RETURN(const auto contents, regions.ForReading(request.region().value(), call.blocking));
   ASSIGN_OR_RETURN(Snapshot snapshot, contents->TakeSnapshot());
   response.Clear();
-  Status status =
-      RunGet(regions.server, *contents, std::move(snapshot), request.get(), guard, block, *response.mutable_result());
+  Loans loans;
+  Status status = RunGet(regions.server, *contents, std::move(snapshot), request.get(), guard, block, loans,
+                         *response.mutable_result());
   if (status.ok()) status = call.reply.CheckRoomFor(BytesOfCells(call.encoding, block.size(), response.result()));
   const auto describe = [&](SlowCall& slow) { DescribeRow(contents->info().name(), request.get().row(), slow); };
-  if (status.ok()) call.reply.Send(response, block.view(), describe);
+  if (status.ok()) call.reply.Send(response, block, loans, describe);
   if (call.encoding == CellEncoding::kProtobuf) response = pb::GetResponse();
   block.ClearAndLimit(kMiB);
   return status;
@@ -65,7 +66,7 @@ Status HandleMutate(const RegionFinder& regions, Call& call) {
   pb::MutateResponse response;
   response.set_processed(true);
   *response.mutable_result() = std::move(result);
-  ReplyWhenWritten(regions.server, call, std::move(response), std::move(block), RowSubject(region, row));
+  ReplyWhenWritten(regions.server, call, std::optional(std::move(response)), std::move(block), RowSubject(region, row));
   return {};
 }
 
@@ -80,7 +81,7 @@ Status HandleExecService(const RegionFinder& regions, Call& call) {
                         endpoint = request.call().service_name() + ":" + request.call().method_name()](SlowCall& slow) {
     DescribeEndpointCall(region, endpoint, slow);
   };
-  ReplyWhenWritten(regions.server, call, std::move(response), {}, subject);
+  ReplyWhenWritten(regions.server, call, std::optional(std::move(response)), {}, subject);
   return {};
 }
 

@@ -32,14 +32,18 @@ class MultiCall final : public Continuation {
       while (action_ < actions.action_size()) Pass(call, actions.action(action_));
     }
     if (wrote_) {
-      ReplyWhenWritten(server_, call, std::move(response_), std::move(block_), BatchSubject(request_));
+      loans_.Repay(block_);
+      ReplyWhenWritten(server_, call, std::shared_ptr<const pb::MultiResponse>(arena_, &response_), std::move(block_),
+                       BatchSubject(request_));
     } else {
-      call.reply.Send(response_, block_.view(), [&](SlowCall& slow) { BatchSubject{request_}(slow); });
+      call.reply.Send(response_, block_, loans_, [&](SlowCall& slow) { BatchSubject{request_}(slow); });
     }
     return {};
   }
 
  private:
+  using Arena = google::protobuf::Arena;
+
   // An error is that of all the region's actions, none of which has been done.
   Status RunRegion(const CellGuard& guard, const pb::RegionAction& actions, pb::RegionActionResult& results) {
     const Call& call = guard.call();
@@ -104,7 +108,7 @@ class MultiCall final : public Continuation {
   Status Get(const CellGuard& guard, const pb::Get& get, pb::Result& result) {
     ASSIGN_OR_RETURN(Snapshot snapshot, contents_->TakeSnapshot());
     if (wrote_ && writable_.ok()) snapshot = (*writable_)->region->writer().LatestSnapshot();
-    return RunGet(server_, *contents_, std::move(snapshot), get, guard, block_, result);
+    return RunGet(server_, *contents_, std::move(snapshot), get, guard, block_, loans_, result);
   }
 
   Status CallEndpoint(const CellGuard& guard, const pb::RegionSpecifier& region, const pb::Action& action,
@@ -154,9 +158,11 @@ class MultiCall final : public Continuation {
 
   const RegionFinder& regions_;
   RegionServer& server_;
-  pb::MultiRequest request_;
-  pb::MultiResponse response_;
+  const std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();  // Each action is half a dozen objects.
+  pb::MultiRequest& request_ = *Arena::CreateMessage<pb::MultiRequest>(arena_.get());
+  pb::MultiResponse& response_ = *Arena::CreateMessage<pb::MultiResponse>(arena_.get());
   Buffer block_;
+  Loans loans_;
 
   int region_ = 0;
   int action_ = 0;

@@ -62,6 +62,7 @@ class ScanCall final : public Continuation {
 
   Status Run(Call& call) override {
     if (!call.reply.CheckRoomFor(limits_.max_weight).ok()) limits_.max_weight = kSmallMessageBytes / 2;
+    limits_.loans = call.Lending(loans_);
     // With no rows asked for, opening still checks the query.
     Status status = limits_.max_results > 0 || opens_ ? open_->scanner.Fill(limits_, call.blocking, batch_) : Status();
     if (status.code() == Code::kWouldBlock) return status;
@@ -86,7 +87,8 @@ class ScanCall final : public Continuation {
     } else {
       status = leases_->GiveBack(std::move(open_));
     }
-    if (status.ok()) call.reply.Send(response, call.encoding == CellEncoding::kProtobuf ? "" : batch_.cells.view());
+    if (call.encoding == CellEncoding::kProtobuf) batch_.cells.Clear();
+    if (status.ok()) call.reply.Send(response, batch_.cells, loans_, DescribeNothing);
     if (call.encoding == CellEncoding::kProtobuf) response = pb::ScanResponse();
     batch_.cells.ClearAndLimit(kMaxKeptBufferBytes);
     if (call.blocking == Blocking::kForbidden) spare_cells = std::move(batch_.cells);  // Workers are too many.
@@ -124,6 +126,7 @@ class ScanCall final : public Continuation {
   bool tracks_metrics_;
   ScanLimits limits_;
   ScanBatch batch_;
+  Loans loans_;
 };
 
 // Without authentication or authorization, a name means nothing.

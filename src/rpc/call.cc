@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/loans.h"
 #include "proto/rpc.pb.h"
 #include "rpc/call_meter.h"
 #include "rpc/exceptions.h"
@@ -11,12 +12,15 @@
 namespace kasatka {
 namespace {
 
-void SendFrame(const Reply& reply, Outlet& connection, const pb::ResponseHeader& header, const Message* body,
-               std::string_view cells, CallDescriber describe) {
+void SendFrame(const Reply& reply, Outlet& connection, pb::ResponseHeader& header, const Message* body,
+               std::span<const std::string_view> cells, CallDescriber describe) {
+  size_t size = 0;
+  for (const std::string_view piece : cells) size += piece.size();
+  if (size > 0) header.mutable_cell_block_meta()->set_length(static_cast<uint32_t>(size));
   thread_local Buffer head;
-  AppendFrameHead(header, body, cells.size(), head);
-  reply.EndTiming(head.size() + cells.size(), describe);  // First, so that whoever has the reply finds it counted.
-  connection.Send(head.view(), cells);
+  AppendFrameHead(header, body, size, head);
+  reply.EndTiming(head.size() + size, describe);  // First, so that whoever has the reply finds it counted.
+  cells.size() == 1 ? connection.Send(head.view(), cells.front()) : connection.SendPieces(head.view(), cells);
   head.ClearAndLimit(kMiB);
 }
 
@@ -43,12 +47,19 @@ void Reply::EndTiming(size_t reply_bytes, CallDescriber describe) const {
 }
 
 void Reply::Send(const Message& body, std::string_view cell_block, CallDescriber describe) const {
+  SendCells(body, {&cell_block, 1}, describe);
+}
+
+void Reply::Send(const Message& body, const Buffer& cell_block, const Loans& loans, CallDescriber describe) const {
+  loans.empty() ? Send(body, cell_block.view(), describe) : SendCells(body, loans.Pieces(cell_block), describe);
+}
+
+void Reply::SendCells(const Message& body, std::span<const std::string_view> cells, CallDescriber describe) const {
   if (const Status open = CheckGate(); !open.ok()) return SendError(open);
   thread_local pb::ResponseHeader header;
   header.Clear();
   header.set_call_id(call_id_);
-  if (!cell_block.empty()) header.mutable_cell_block_meta()->set_length(static_cast<uint32_t>(cell_block.size()));
-  SendFrame(*this, *connection_, header, &body, cell_block, describe);
+  SendFrame(*this, *connection_, header, &body, cells, describe);
 }
 
 void Reply::Fail(const Status& status) const {

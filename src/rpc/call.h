@@ -20,6 +20,7 @@ namespace kasatka {
 using Gate = std::function<Status()>;
 
 class CallMeter;
+class Loans;
 struct Intent;
 struct Method;
 struct Need;
@@ -62,10 +63,12 @@ class Reply {
   void EndTiming(size_t reply_bytes, CallDescriber describe) const;
 
   void Send(const Message& body, std::string_view cell_block = {}, CallDescriber describe = DescribeNothing) const;
+  void Send(const Message& body, const Buffer& cell_block, const Loans& loans, CallDescriber describe) const;
   void Fail(const Status& status) const;
 
  private:
   Status CheckGate() const { return gate_ != nullptr ? (*gate_)() : Status(); }
+  void SendCells(const Message& body, std::span<const std::string_view> cells, CallDescriber describe) const;
   void SendError(const Status& status) const;
 
   std::shared_ptr<Outlet> connection_;
@@ -98,6 +101,8 @@ struct Call {
   Intent intent() const;
   // As AccessControl::Check.
   Status Require(const Need& need) const;
+  // Null if its cells are to be copied into a message.
+  Loans* Lending(Loans& loans) const { return encoding == CellEncoding::kProtobuf ? nullptr : &loans; }
   Tags tags() const { return encoding == CellEncoding::kBlockWithTags ? Tags::kKeep : Tags::kDrop; }
 
   Reply reply;

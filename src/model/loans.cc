@@ -1,0 +1,48 @@
+#include "model/loans.h"
+
+namespace kasatka {
+
+void Loans::AppendCell(const Cell& cell, std::shared_ptr<const void> owner, Buffer& block) {
+  const auto length = static_cast<uint32_t>(KeyValueLength(cell));
+  if (const size_t size = block.size() + sizeof length + length; size > block.capacity()) Enlarge(block, 2 * size);
+  block.AppendBigEndian(length);
+  block.Append({cell.key_value, cell.value.data()});
+  loans_.push_back({block.size(), cell.value, std::move(owner)});
+  block.Extend(cell.value.size());
+}
+
+// Left to itself, the block would copy its unfilled places too.
+void Loans::Enlarge(Buffer& block, size_t capacity) const {
+  Buffer larger;
+  larger.Reserve(capacity);
+  for (const Loan& loan : loans_) {
+    larger.Append(block.view().substr(larger.size(), loan.offset - larger.size()));
+    larger.Extend(loan.value.size());
+  }
+  larger.Append(block.view().substr(larger.size()));
+  block.Swap(larger);
+}
+
+void Loans::Truncate(size_t size) {
+  while (!loans_.empty() && loans_.back().offset >= size) loans_.pop_back();
+}
+
+std::vector<std::string_view> Loans::Pieces(const Buffer& block) const {
+  std::vector<std::string_view> pieces;
+  pieces.reserve((2 * loans_.size()) + 1);
+  size_t offset = 0;
+  for (const Loan& loan : loans_) {
+    pieces.push_back(block.view().substr(offset, loan.offset - offset));
+    pieces.push_back(loan.value);
+    offset = loan.offset + loan.value.size();
+  }
+  pieces.push_back(block.view().substr(offset));
+  return pieces;
+}
+
+void Loans::Repay(Buffer& block) {
+  for (const Loan& loan : loans_) StoreBytes(block.data() + loan.offset, loan.value);
+  loans_.clear();
+}
+
+}  // namespace kasatka
