@@ -72,7 +72,7 @@ SHAPES = [
     ),
     Shape("50 versions", 20_000, 100, [LOAD, "get", "get-versions", "scan"], "--versions 50"),
     Shape("90% deleted", 500_000, 100, [LOAD, "get", "scan --length 1000"], "--deleted 90"),
-    _coded("ZSTD", "FAST_DIFF"),
+    _coded("GZ", "FAST_DIFF"),
     _coded("SNAPPY", "ROW_INDEX_V1"),
     Shape("salted", 300_000, 100, [LOAD, "get", "scan"], "--salt 8"),
     Shape("1,000 regions", 500_000, 100, [LOAD, "get", "get --batch 100", "scan", "put"], "--regions 1000"),

@@ -45,7 +45,7 @@ Lines Answer(const Model& model, const Query& query) {
 // Every version is kept and no put is older than a marker, so the answers do not depend on when files are rewritten.
 class Workload : public TestDatabase {
  public:
-  explicit Workload(uint64_t seed) : random_(seed) {
+  explicit Workload(uint64_t seed, size_t rows = 25) : random_(seed), rows_(rows) {
     settings.index_block_bytes = 128;
     settings.wal_segment_bytes = 4 * kKiB;
     settings.block_cache_share = Below(2) == 0 ? 0 : 0.4;
@@ -64,8 +64,7 @@ class Workload : public TestDatabase {
     std::deque<std::string> texts;
     std::vector<Cell> cells;
     for (size_t left = 1 + Below(4); left > 0; --left) {
-      const Cell cell =
-          PutOf(row, Family(), texts.emplace_back(Qualifier()), texts.emplace_back(std::to_string(Below(1000))), now_);
+      const Cell cell = PutOf(row, Family(), texts.emplace_back(Qualifier()), texts.emplace_back(Value()), now_);
       model[{row, std::string(cell.family), std::string(cell.qualifier), -now_}] = cell.value;
       cells.push_back(cell);
     }
@@ -92,7 +91,7 @@ class Workload : public TestDatabase {
                 .include_stop_row = Below(2) == 0,
                 .reversed = Below(2) == 0,
                 .max_versions = static_cast<uint32_t>(1 + Below(3)),
-                .batch = static_cast<uint32_t>(Below(4))};
+                .batch = static_cast<uint32_t>(Below(2) * Below(4))};
     if (Below(4) == 0) query.SelectRow(Row());
     if (Below(3) == 0) query.columns = {{Family(), {Qualifier(), Qualifier()}}};
     if (Below(3) == 0)
@@ -103,7 +102,9 @@ class Workload : public TestDatabase {
   Model model;
 
  private:
-  std::string Row() { return std::to_string(Below(1 + Below(25))); }
+  std::string Row() { return std::to_string(Below(1 + Below(rows_))); }
+  // Some are large enough to be lent.
+  std::string Value() { return std::string(Below(20) == 0 ? 5000 : 0, 'x') + std::to_string(Below(1000)); }
   const char* Family() { return Below(3) == 0 ? "g" : "f"; }
   std::string Qualifier() { return Below(6) == 0 ? "" : std::to_string(Below(1 + Below(12))); }
 
@@ -122,6 +123,7 @@ class Workload : public TestDatabase {
   }
 
   Random random_;
+  size_t rows_;
   int64_t now_ = 1;
   bool last_was_delete_ = false;
 };
@@ -129,15 +131,16 @@ class Workload : public TestDatabase {
 TEST(RegionModelTest, ScansSeeTheirSnapshotWhateverHappensBetweenBatches) {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    Workload work(seed);
+    Workload work(seed, seed % 2 == 0 ? 25 : 2000);  // Few rows have long histories, and many are mostly plain.
     work.disk.SetCold(true);
     const auto disturb = [&] { ASSERT_OK(work.Below(12) == 0 ? work.Maintain() : work.Mutate()); };
     for (int round = 0; round < 60; ++round) {
       for (int i = 0; i < 5; ++i) disturb();
       const Query query = work.RandomQuery();
       const Lines expected = Answer(work.model, query);
-      const ScanLimits limits{
-          .max_results = 1 + work.Below(20), .max_weight = 100 + work.Below(3000), .partial_rows = work.Below(2) == 0};
+      const ScanLimits limits{.max_results = 1 + work.Below(20),
+                              .max_weight = 100 + work.Below(12'000),
+                              .partial_rows = work.Below(2) == 0};
       Lines actual;
       for (const auto scanner = work.NewScanner(query); Workload::ReadBatch(*scanner, limits, actual);) disturb();
       ASSERT_EQ(actual, expected) << "round " << round;

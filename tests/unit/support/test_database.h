@@ -95,12 +95,15 @@ class TestDatabase {
   }
 
   // As the server does it: first as on an event loop, and then as on a worker. False at the end.
-  static bool ReadBatch(RegionScanner& scanner, const ScanLimits& limits, Lines& lines, bool stamped = true) {
+  static bool ReadBatch(RegionScanner& scanner, ScanLimits limits, Lines& lines, bool stamped = true) {
+    Loans loans;
+    limits.loans = &loans;
     ScanBatch batch;
     Status status = scanner.Fill(limits, Blocking::kForbidden, batch);
     if (status.code() == Code::kWouldBlock) status = scanner.Fill(limits, Blocking::kAllowed, batch);
     EXPECT_OK(status);
     EXPECT_EQ(batch.open_cell_count(), 0) << "cells that are in no result";
+    loans.Repay(batch.cells);
     for (const Cell& cell : Cells(batch.cells.view())) lines.push_back(Render(cell, stamped));
     scanner.PinHistory();
     if (lines.size() % 3 == 0) scanner.Rest();
