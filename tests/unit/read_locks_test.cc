@@ -27,7 +27,8 @@ TEST(ReadLocksTest, ReadsFromMemStoresAndTheCacheTakeNone) {
   ASSERT_OK(database.Create({{"BLOCKSIZE", "200"}}));
   for (int row = 0; row < 100; ++row) {
     ASSERT_OK(database.Write({PutOf(std::to_string(row), "f", "q", "v")}));
-    if (row % 40 == 39) ASSERT_OK(database.region().Flush().status());
+    if (row % 40 != 39) continue;
+    ASSERT_OK(database.region().Flush().status());
   }
   const std::string region = database.region().info().name();
   const auto locks_to_read = [&](const Query& query, size_t cells) {
