@@ -8,6 +8,7 @@
 #include "fs/local_file_system.h"
 #include "fs/root.h"
 #include "proto/control.pb.h"
+#include "regionserver/cell_compressors.h"
 #include "regionserver/compactor.h"
 #include "regionserver/endpoints.h"
 #include "rpc/registry_service.h"
@@ -67,7 +68,8 @@ Node::Node(Options options)
            .authenticator = *options_.authenticator,
            .queues = {&reads_, &writes_, &admin_calls_},
            .max_request_bytes = static_cast<size_t>(options_.settings.max_request_bytes),
-           .max_growth_bytes = static_cast<size_t>(std::max(options_.memory_bytes / 4, 32 * kMiB))} {}
+           .max_growth_bytes = static_cast<size_t>(std::max(options_.memory_bytes / 4, 32 * kMiB)),
+           .compressors = HadoopCellCompressors()} {}
 
 Node::~Node() {
   StopThreads();

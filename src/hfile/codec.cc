@@ -7,6 +7,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include <bit>
 #include <memory>
 
 #include "base/byte_reader.h"
@@ -121,15 +122,19 @@ void AppendCompressed(Codec codec, std::string_view bytes, Buffer& out) {
   out.Truncate(start + length);
 }
 
-// Runs, each its plain length (4) and then chunks until that is reached, each its length (4) and its bytes.
+// A run is its plain length (4) and then chunks until that is reached, each its length (4) and its bytes.
+bool AppendChunks(Codec codec, ByteReader& in, size_t run_end, Buffer& out) {
+  while (in.ok() && out.size() < run_end) {
+    const std::string_view chunk = in.Bytes(in.BigEndian<uint32_t>());
+    if (!in.ok() || !AppendDecompressed(codec, chunk, run_end - out.size(), out)) return false;
+  }
+  return in.ok();
+}
+
 bool DecompressRuns(Codec codec, std::string_view bytes, size_t length, Buffer& out) {
   for (ByteReader in(bytes); out.size() < length;) {
     const size_t run_end = out.size() + in.BigEndian<uint32_t>();
-    if (run_end == out.size() || run_end > length) return false;
-    while (out.size() < run_end) {
-      const std::string_view chunk = in.Bytes(in.BigEndian<uint32_t>());
-      if (!in.ok() || !AppendDecompressed(codec, chunk, run_end - out.size(), out)) return false;
-    }
+    if (run_end == out.size() || run_end > length || !AppendChunks(codec, in, run_end, out)) return false;
   }
   return true;
 }
@@ -157,6 +162,23 @@ Status Decompress(Codec codec, std::string_view bytes, size_t length, Buffer& ou
   const bool ok = in_runs ? DecompressRuns(codec, bytes, length, out) : AppendDecompressed(codec, bytes, length, out);
   if (ok && out.size() == length) return {};
   return Error(Code::kCorruption, "a block is not {} bytes compressed with {}", length, NameIn(kCodecNames, codec));
+}
+
+Status DecompressUpTo(Codec codec, std::string_view bytes, size_t max_length, Buffer& out) {
+  const auto too_long = [&] { return Error(Code::kRequestTooBig, "a block holds over {} bytes", max_length); };
+  if (codec == Codec::kGzip && bytes.size() >= 4) {
+    const size_t length = std::byteswap(LoadBigEndian<uint32_t>(bytes.data() + bytes.size() - 4));
+    return length > max_length ? too_long() : Decompress(codec, bytes, length, out);
+  }
+  out.Clear();
+  for (ByteReader in(bytes); !in.empty();) {
+    const size_t run_end = out.size() + in.BigEndian<uint32_t>();
+    if (run_end > max_length) return too_long();
+    if (!AppendChunks(codec, in, run_end, out)) {
+      return Error(Code::kCorruption, "a block is not compressed with {}", NameIn(kCodecNames, codec));
+    }
+  }
+  return {};
 }
 
 }  // namespace kasatka

@@ -15,4 +15,7 @@ void Compress(Codec codec, std::string_view bytes, Buffer& out);
 // Replaces what is in `out`. Fails unless the bytes give just this length, and takes no memory on its word alone.
 Status Decompress(Codec codec, std::string_view bytes, size_t length, Buffer& out);
 
+// The same for GZ, SNAPPY or LZ4 where only the bytes say how long they are. Past `max_length` it is kRequestTooBig.
+Status DecompressUpTo(Codec codec, std::string_view bytes, size_t max_length, Buffer& out);
+
 }  // namespace kasatka

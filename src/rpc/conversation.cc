@@ -166,8 +166,12 @@ class Conversation final : public Protocol {
       return Error(Code::kBadConnection, "the cell codec {} is not supported", Printable(codec));
     }
     if (!codec.empty() && header.has_cell_block_compressor_class()) {
-      return Error(Code::kBadConnection, "compressing cells with {} is not supported",
-                   Printable(header.cell_block_compressor_class()));
+      const auto compressor = server_.compressors.find(header.cell_block_compressor_class());
+      if (compressor == server_.compressors.end()) {
+        return Error(Code::kBadConnection, "compressing cells with {} is not supported",
+                     Printable(header.cell_block_compressor_class()));
+      }
+      compressing_.emplace(connection_, compressor->second);
     }
     state_ = State::kCalls;
     return {};
@@ -200,20 +204,41 @@ class Conversation final : public Protocol {
       return Error(Code::kBadConnection, "the header of a request is malformed");
     }
     const Gate* gate = service_->second.gate();
-    Call call{.reply = Reply(connection_, header_.call_id(), LoadOfCall(frame.size()), gate),
+    Call call{.reply = Reply(OutletForCalls(), header_.call_id(), LoadOfCall(frame.size()), gate),
               .request = header_.request_param() ? in.Delimited() : "",
               .cell_block = in.Bytes(header_.cell_block_meta().length()),
               .encoding = encoding_,
               .timeout = Milliseconds(header_.timeout()),
               .max_growth_bytes = server_.max_growth_bytes};
-    if (in.ok()) {
+    Buffer decompressed;
+    Status status;
+    if (!in.ok()) {
+      status =
+          Error(Code::kInvalidArgument, "the request is malformed: its message or its cell block overruns its frame");
+    } else if (compressing_ && !call.cell_block.empty()) {
+      status = DecompressCells(call, decompressed);
+    }
+    if (status.ok()) {
       last_begun_ = last_begun_ ? server_.meter.NowAfter(*last_begun_) : arrived_;
       server_.Dispatch(service_->second, service_->first, header_.method_name(), std::move(call), arrived_,
                        *last_begun_);
     } else {
-      call.reply.Fail(
-          Error(Code::kInvalidArgument, "the request is malformed: its message or its cell block overruns its frame"));
+      call.reply.Fail(status);
     }
+    return {};
+  }
+
+  std::shared_ptr<Outlet> OutletForCalls() {
+    if (!compressing_) return connection_.shared_from_this();
+    return {connection_.shared_from_this(), &*compressing_};  // The connection owns this conversation.
+  }
+
+  // From here on the call counts as if it had come plain.
+  Status DecompressCells(Call& call, Buffer& cells) const {
+    const size_t max_length = std::min(server_.max_request_bytes - call.request.size(), server_.max_growth_bytes);
+    RETURN_IF_ERROR(compressing_->compressor().decompress(call.cell_block, max_length, cells));
+    call.cell_block = cells.view();
+    call.reply.AddLoad(static_cast<uint32_t>(cells.size()));
     return {};
   }
 
@@ -225,6 +250,7 @@ class Conversation final : public Protocol {
   Status refusal_;
   const std::pair<const std::string, Service>* service_ = nullptr;
   CellEncoding encoding_ = CellEncoding::kProtobuf;
+  std::optional<CompressingOutlet> compressing_;
   pb::RequestHeader header_;
   size_t to_discard_ = 0;
   Instant arrived_;                    // The bytes that it is working through.

@@ -9,6 +9,7 @@
 #include "net/connection.h"
 #include "rpc/call_meter.h"
 #include "rpc/call_queue.h"
+#include "rpc/cell_compression.h"
 #include "rpc/service.h"
 #include "security/access_control.h"
 
@@ -31,6 +32,7 @@ struct RpcServer {
   std::array<CallQueue*, 3> queues;  // By Lane.
   size_t max_request_bytes = 0;
   size_t max_growth_bytes = SIZE_MAX;  // See Call.
+  CellCompressors compressors;
   ClusterViewSource cluster;
   std::map<std::string, Service, std::less<>> services;
   mutable AccessControl access{authenticator, clock};  // Whose grants change.

@@ -17,9 +17,11 @@ def greeting(
     service: bytes = b"MasterService",
     codec: bytes = b"org.apache.hadoop.hbase.codec.KeyValueCodec",
     user: bytes = b"tester",
+    compressor: bytes = b"",
 ) -> bytes:
     version = encode({1: b"2.6.4", 2: b"", 3: b"", 4: b"", 5: b"", 6: b""})
-    return PREAMBLE + frame(encode({1: encode({1: user}), 2: service, 3: codec, 5: version}))
+    compression = {4: b"org.apache.hadoop.io.compress." + compressor} if compressor else {}
+    return PREAMBLE + frame(encode({1: encode({1: user}), 2: service, 3: codec, 5: version} | compression))
 
 
 def request(call_id: int, method: bytes = b"IsMasterRunning", body: bytes = b"", cell_bytes: int = 0) -> bytes:

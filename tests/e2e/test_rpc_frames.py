@@ -1,5 +1,6 @@
 """What no real client sends: each broken frame gets an error that names the cause, and harms no other connection."""
 
+import gzip
 import socket
 import struct
 from collections.abc import Iterator
@@ -47,6 +48,7 @@ FATAL = {
     "connection header": (PREAMBLE + frame(GARBAGE), "header"),
     "service": (greeting(service=b"NoSuchService") + request(1), "NoSuchService"),
     "codec": (greeting(codec=b"org.example.NoSuchCodec"), "NoSuchCodec"),
+    "compressor": (greeting(compressor=b"BZip2Codec"), "BZip2Codec"),
     "request header": (greeting() + frame(delimited(GARBAGE)), "header"),
     "header overruns frame": (greeting() + frame(b"\x7f\x08"), "header"),
 }
@@ -87,6 +89,24 @@ def test_bad_call_fails_alone(connection: socket.socket, sent: bytes, cause: str
 def test_cell_block_overruns_its_frame(connection: socket.socket) -> None:
     connection.sendall(greeting() + request(7, cell_bytes=1000))
     assert "cell block" in receive_failure(connection).message
+
+
+BAD_COMPRESSION = {
+    "cut gzip": (b"GzipCodec", gzip.compress(bytes(100))[:12] + struct.pack("<i", 100), "not compressed with GZ"),
+    "cut snappy": (b"SnappyCodec", struct.pack(">ii", 100, 50), "not compressed with SNAPPY"),
+    "large gzip": (b"GzipCodec", gzip.compress(bytes(MAX_REQUEST_BYTES + 1)), "once decompressed"),
+    "large lz4": (b"Lz4Codec", struct.pack(">i", MAX_REQUEST_BYTES + 1), "once decompressed"),
+}
+
+
+@pytest.mark.parametrize(("compressor", "cells", "cause"), BAD_COMPRESSION.values(), ids=BAD_COMPRESSION)
+def test_bad_compressed_cells_fail_alone(
+    connection: socket.socket, compressor: bytes, cells: bytes, cause: str
+) -> None:
+    connection.sendall(greeting(compressor=compressor) + frame(request(7, cell_bytes=len(cells))[4:] + cells))
+    assert cause in receive_failure(connection).message
+    connection.sendall(request(8))
+    expect_running(connection, 8)
 
 
 def test_call_may_arrive_a_byte_at_a_time(connection: socket.socket) -> None:

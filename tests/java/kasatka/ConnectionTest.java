@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import kasatka.support.Cells;
 import kasatka.support.Schemas;
@@ -81,6 +82,26 @@ public class ConnectionTest {
     Configuration conf = SERVER.configuration();
     conf.set("hbase.client.default.rpc.codec", "");
     roundTrip(conf);
+  }
+
+  @Test
+  public void compressedCellBlocks() throws Exception {
+    for (String codec : List.of("GzipCodec", "Lz4Codec", "SnappyCodec")) {
+      Configuration conf = SERVER.configuration();
+      conf.set("hbase.client.rpc.compressor", "org.apache.hadoop.io.compress." + codec);
+      roundTrip(conf);
+
+      // Hadoop's codecs cut many small cells into runs, and a large one into chunks.
+      TableName name = SERVER.create(1).getName();
+      List<String> rows = IntStream.range(1000, 3000).mapToObj(i -> "r" + i).toList();
+      UnaryOperator<String> valueOf = row -> row.repeat(row.equals("r2000") ? 200_000 : 50);
+      try (Connection connection = ConnectionFactory.createConnection(conf)) {
+        connection.getTable(name).put(rows.stream().map(row -> put(row, "f:q", 1, valueOf.apply(row))).toList());
+        List<String> cells = rows.stream().map(row -> row + "/f:q@1=" + valueOf.apply(row)).toList();
+        assertTrue(codec, cells.equals(SERVER.everyVersion(name)));
+        assertTrue(codec, cells.equals(render(scan(connection.getTable(name), new Scan()))));
+      }
+    }
   }
 
   @Test
