@@ -138,7 +138,8 @@ class MultiCall final : public Continuation {
     for (int i = 0; i < actions.action_size(); ++i) {
       pb::ResultOrException& outcome = *results.add_resultorexception();
       outcome.set_index(i);
-      outcome.mutable_result()->Swap(&result);
+      // Those before 2.4 put the condition in the request, and heed `processed` only where there is no result.
+      if (!request_.has_condition()) outcome.mutable_result()->Swap(&result);
     }
     results.set_processed(met);
     response_.set_processed(met);

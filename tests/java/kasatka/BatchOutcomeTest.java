@@ -6,11 +6,14 @@ import static kasatka.support.Cells.put;
 import static kasatka.support.Cells.scan;
 import static kasatka.support.Cells.values;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 
 import java.util.List;
 import java.util.stream.Stream;
+import kasatka.support.Rpc;
 import kasatka.support.Server;
+import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
@@ -22,6 +25,10 @@ import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.shaded.protobuf.RequestConverter;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.ClientService;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MultiRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MultiResponse;
 import org.junit.ClassRule;
 import org.junit.Rule;
 import org.junit.Test;
@@ -75,6 +82,24 @@ public class BatchOutcomeTest {
         List.of(put("s", "f:q", "refused"), get("r"), new Increment(bytes("t")).addColumn(F, Q, 1)), outcomes));
     assertEquals(List.of("DoNotRetryIOException", "[old]", "DoNotRetryIOException"),
         Stream.of(outcomes).map(BatchOutcomeTest::describe).toList());
+  }
+
+  /** Clients before 2.4 send the condition in this way, and fail on a reply that has a result. */
+  @Test
+  @SuppressWarnings("deprecation")
+  public void conditionOfTheWholeRequestIsAnsweredWithNoResult() throws Exception {
+    Table table = SERVER.create(1);
+    Rpc rpc = new Rpc(SERVER, table.getName());
+    MultiRequest.Builder request = RequestConverter.buildMultiRequest(rpc.regionName(), bytes("r"), F, Q,
+        CompareOperator.EQUAL, null, null, null, RowMutations.of(List.of(put("r", "f:q", "new"))), 0, 0, false)
+        .toBuilder();
+    request.setCondition(request.getRegionAction(0).getCondition()).getRegionActionBuilder(0).clearCondition();
+    for (boolean applied : List.of(true, false)) {
+      MultiResponse reply = rpc.call(ClientService.BlockingInterface::multi, request.build());
+      assertEquals(applied, reply.getProcessed());
+      assertFalse(reply.getRegionActionResult(0).getResultOrException(0).hasResult());
+    }
+    assertEquals(List.of("new"), values(table.get(get("r"))));
   }
 
   private static CheckAndMutate.Builder ifAbsent(String row) {
