@@ -59,7 +59,8 @@ class MasterRole {
   void Offer() {
     const RegionFinder meta{master_.catalog().host(), std::bind_front(&MetaView::Contents, &master_.meta()), true};
     node_.Offer("ClientService", MakeClientService(meta).Behind(From(Stage::kServingMeta)));
-    node_.Offer("AdminService", MakeAdminService(meta, monitor_).Behind(From(Stage::kServingMeta)));
+    node_.Offer("AdminService",
+                MakeMasterAdminService(master_, MakeAdminService(meta, monitor_)).Behind(From(Stage::kServingMeta)));
     const auto describe = [this](const ServerName& server, pb::ServerLoad& load) { roster_->Describe(server, load); };
     node_.Offer("MasterService",
                 MakeMasterService(master_, {member_.View(), node_.web_port(), describe}).Behind(From(Stage::kActive)));
@@ -105,6 +106,11 @@ class MasterRole {
     stage_ = Stage::kServingMeta;
     RETURN_IF_ERROR(KeepTrying("tell clients of this master",
                                [&] { return membership.PublishCatalog(master_.catalog().State()->cluster_id); }));
+    master_.catalog().WatchTables([&membership](const CatalogState& catalog) {
+      TableStates states;
+      for (const auto& [name, table] : catalog.tables) states.emplace(name.name(), table->visible_state());
+      membership.PublishTables(std::move(states));
+    });
     const Instant give_up_at = SystemClock().Now() + kLongestWaitForServers;
     do {
       roster.AdmitNew();

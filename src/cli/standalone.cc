@@ -26,6 +26,12 @@ Status Offer(LocalDatabase& database, ZnodeTree& tree, Monitor& monitor, Replica
   RETURN_IF_ERROR(znodes.PublishCatalog(tree, name, view.cluster_id));
   RETURN_IF_ERROR(tree.Publish(znodes.Master(), Znodes::MasterData(name, node.web_port())));
   RETURN_IF_ERROR(tree.Publish(znodes.RegionServer(name), Znodes::RegionServerData(name, node.web_port())));
+  tree.LookUpUnder(znodes.Tables(), [&master](std::string_view text) -> std::optional<std::string> {
+    const auto table = TableName::Parse(text);
+    if (!table.ok()) return std::nullopt;
+    const auto entry = master.tables().Find(*table);
+    return entry.ok() ? std::optional(Znodes::TableData((*entry)->visible_state())) : std::nullopt;
+  });
 
   const ClusterViewSource cluster = [view = view] { return view; };
   const RegionFinder regions{database.region_server(), std::bind_front(&MetaView::Contents, &master.meta())};

@@ -87,8 +87,8 @@ StatusOr<ClusterStatus> Admin::GetClusterStatus() const {
   for (const pb::TableRegionStatesCount& entry : from.table_region_states_count()) {
     ASSIGN_OR_RETURN(const TableName table, FromProto(entry.table_name()));
     const pb::RegionStatesCount& count = entry.region_states_count();
-    status.tables[table] = {count.total_regions(), count.open_regions(), count.closed_regions(),
-                            count.regions_in_transition()};
+    const uint32_t total = std::max(count.total_regions(), count.closed_regions());  // A disabled table has no total.
+    status.tables[table] = {total, count.open_regions(), count.closed_regions(), count.regions_in_transition()};
   }
   return status;
 }

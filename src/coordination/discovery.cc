@@ -26,7 +26,7 @@ enum class Outcome : int32_t { kOk = 0, kMalformed = -5, kNoNode = -101, kReadOn
 constexpr size_t kMaxPacketBytes = kMiB;
 constexpr size_t kPasswordLength = 16;
 constexpr int32_t kMinSessionMillis = 4000;
-constexpr int64_t kTransactionId = 1;  // The tree never changes.
+constexpr int64_t kTransactionId = 1;  // Nothing that a client watches ever changes.
 
 void AppendSized(std::string_view bytes, Buffer& out) {
   out.AppendBigEndian(static_cast<int32_t>(bytes.size()));
@@ -128,8 +128,8 @@ class DiscoveryEndpoint::Conversation final : public Protocol {
   }
 
   Outcome Read(Operation operation, std::string_view path, Buffer& out) const {
-    const ZnodeTree::Node* node = endpoint_.tree_.Find(path);
-    if (node == nullptr) return Outcome::kNoNode;
+    const std::optional<ZnodeTree::Node> node = endpoint_.tree_.Find(path);
+    if (!node) return Outcome::kNoNode;
     if (operation == Operation::kGetData) {
       AppendSized(node->data, out);
     } else if (operation != Operation::kExists) {

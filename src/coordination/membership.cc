@@ -24,7 +24,10 @@ Membership::Membership(const Clock& clock, Executor& executor, Options options)
       options_(std::move(options)),
       lease_(clock),
       renewing_(executor, [this] { return KeepLease(); }),
-      refreshing_(executor, [this] { return Refresh().ok() ? std::nullopt : std::optional(kRetryDelay); }) {}
+      refreshing_(executor, [this] {
+        const bool done = Refresh().ok() && (OwnZnode().empty() || tables_.Update(*session_, options_.znodes).ok());
+        return done ? std::nullopt : std::optional(kRetryDelay);
+      }) {}
 
 Status Membership::Join(Role role, const ServerName& name,
                         const std::function<Status(ZooKeeper&, const Znodes&)>& first) {
@@ -72,6 +75,11 @@ StatusOr<std::optional<uint64_t>> Membership::TryToLead() {
 Status Membership::PublishCatalog(const std::string& cluster_id) {
   RETURN_IF_ERROR(options_.znodes.PublishCatalog(*session_, name_, cluster_id));
   return Refresh();
+}
+
+void Membership::PublishTables(TableStates states) {
+  tables_.Want(std::move(states));
+  if (!tables_.Update(*session_, options_.znodes).ok()) refreshing_.RunWithin(kRetryDelay);
 }
 
 Status Membership::WatchRegionServers(RegionServersWatcher watcher) {

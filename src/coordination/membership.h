@@ -7,6 +7,7 @@
 
 #include "base/chore.h"
 #include "base/lease.h"
+#include "coordination/table_mirror.h"
 #include "coordination/znodes.h"
 #include "coordination/zookeeper.h"
 #include "model/cluster_view.h"
@@ -38,6 +39,8 @@ class Membership {
   // Returns the master's epoch, which is higher than that of any before it; or nothing if another is active.
   StatusOr<std::optional<uint64_t>> TryToLead();
   Status PublishCatalog(const std::string& cluster_id);
+  // Waits for one try. If that fails, it goes on trying in the background.
+  void PublishTables(TableStates states);
   // Calls it before this returns, and then whenever they may have changed; one call at a time.
   Status WatchRegionServers(RegionServersWatcher watcher);
 
@@ -57,6 +60,7 @@ class Membership {
   Lease lease_;
   Chore renewing_;
   Chore refreshing_;
+  TableMirror tables_;
   ServerName name_;       // Set, as is the session, before anything else runs.
   bool in_touch_ = true;  // Of renewing_, as is the next.
   Milliseconds renewed_at_{};

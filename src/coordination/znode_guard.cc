@@ -16,31 +16,39 @@ Status LogIn(ZooKeeper& session, const std::string& secret) {
   return session.LogIn("kasatka:" + Hex(Hmac(secret, "zookeeper")));
 }
 
-// The world reads what it does in HBase. What is above the parent may hold other clusters too.
+// The world reads what it does in HBase, but for the list of tables. What is above the parent may hold other clusters
+// too.
 Access AccessOf(const Znodes& znodes, const std::string& path) {
   if (path.size() < znodes.parent.size()) return Access::kOpen;
+  if (path.starts_with(znodes.Table(""))) return Access::kReadable;
   const std::array for_clients{znodes.parent, znodes.ClusterId(), znodes.Master(), znodes.MetaServer(),
                                znodes.RegionServers()};
   return std::ranges::count(for_clients, path) > 0 ? Access::kReadable : Access::kPrivate;
 }
 
-// Those that outlast their servers.
-std::array<std::string, 5> LastingChildren(const Znodes& znodes) {
-  return {znodes.ClusterId(), znodes.MetaServer(), znodes.RegionServers(), znodes.BackupMasters(), znodes.Root()};
+// Of those that outlast their servers.
+Status SetLastingAccess(ZooKeeper& session, const Znodes& znodes, Guarding guarding) {
+  const auto set = [&](const std::string& path) {
+    return session.SetAccess(path, guarding == Guarding::kOn ? AccessOf(znodes, path) : Access::kOpen);
+  };
+  for (const std::string& path : {znodes.ClusterId(), znodes.MetaServer(), znodes.RegionServers(),
+                                  znodes.BackupMasters(), znodes.Root(), znodes.Tables()}) {
+    RETURN_IF_ERROR(set(path));
+  }
+  ASSIGN_OR_RETURN(const std::vector<std::string> tables, session.Children(znodes.Tables()));
+  for (const std::string& name : tables) RETURN_IF_ERROR(set(znodes.Table(name)));
+  return {};
 }
 
 // The parent says which state the cluster is in. It is the first to close and the last to open, so nobody can make a
 // znode that would then be missed.
 Status Close(ZooKeeper& session, const Znodes& znodes) {
   RETURN_IF_ERROR(session.SetAccess(znodes.parent, AccessOf(znodes, znodes.parent)));
-  for (const std::string& path : LastingChildren(znodes)) {
-    RETURN_IF_ERROR(session.SetAccess(path, AccessOf(znodes, path)));
-  }
-  return {};
+  return SetLastingAccess(session, znodes, Guarding::kOn);
 }
 
 Status Open(ZooKeeper& session, const Znodes& znodes) {
-  for (const std::string& path : LastingChildren(znodes)) RETURN_IF_ERROR(session.SetAccess(path, Access::kOpen));
+  RETURN_IF_ERROR(SetLastingAccess(session, znodes, Guarding::kOff));
   RETURN_IF_ERROR(session.SetAccess(znodes.parent, Access::kOpen));
   LogWarning("authentication is off, so anyone may now change the znodes under {}", Printable(znodes.parent));
   return {};

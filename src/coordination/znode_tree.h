@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -9,7 +11,7 @@
 
 namespace kasatka {
 
-// The znodes of a server that runs alone. They are all published before the first is read, so no watch ever fires.
+// The znodes of a server that runs alone. It is set up before the first is read, and no watch ever fires.
 class ZnodeTree final : public Coordination {
  public:
   struct Node {
@@ -31,9 +33,20 @@ class ZnodeTree final : public Coordination {
     return {};
   }
 
-  const Node* Find(std::string_view path) const {
+  // For znodes that come and go. They are looked up by name at each read, on any thread, and are never listed.
+  using Lookup = std::function<std::optional<std::string>(std::string_view name)>;
+  void LookUpUnder(const std::string& parent, Lookup lookup) {
+    lookup_prefix_ = parent + "/";
+    lookup_ = std::move(lookup);
+  }
+
+  std::optional<Node> Find(std::string_view path) const {
+    if (lookup_ && path.starts_with(lookup_prefix_)) {
+      std::optional<std::string> data = lookup_(path.substr(lookup_prefix_.size()));
+      return data ? std::optional(Node{.data = *std::move(data)}) : std::nullopt;
+    }
     const auto found = nodes_.find(path);
-    return found == nodes_.end() ? nullptr : &found->second;
+    return found == nodes_.end() ? std::nullopt : std::optional(found->second);
   }
 
   int64_t created_millis() const { return created_millis_; }
@@ -41,6 +54,8 @@ class ZnodeTree final : public Coordination {
  private:
   const int64_t created_millis_;
   std::map<std::string, Node, std::less<>> nodes_;
+  std::string lookup_prefix_;
+  Lookup lookup_;
 };
 
 }  // namespace kasatka

@@ -38,6 +38,13 @@ std::string Znodes::RegionServerData(const ServerName& server, uint16_t web_port
   return Encode(server, message);
 }
 
+// With no writer's name, so that it stays the same from one master to the next.
+std::string Znodes::TableData(TableState state) {
+  pb::TableState message;
+  message.set_state(static_cast<pb::TableState::State>(state));
+  return WithMagic(message);
+}
+
 std::optional<ServerName> Znodes::ParseMaster(std::string_view data) {
   pb::Master message;
   return Decode(data, message) ? std::optional(FromProto(message.master())) : std::nullopt;

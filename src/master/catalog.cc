@@ -119,12 +119,19 @@ Status Catalog::Change(const std::function<Status(CatalogState&)>& change) {
     state_ = after;
   }
   if (grants_watcher_ && after->grants != before->grants) grants_watcher_();
+  if (tables_watcher_ && after->tables != before->tables) tables_watcher_(*after);
   return durable;
 }
 
 void Catalog::WatchGrants(std::function<void()> watcher) {
   const MutexLock lock(change_mu_);
   grants_watcher_ = std::move(watcher);
+}
+
+void Catalog::WatchTables(std::function<void(const CatalogState&)> watcher) {
+  const MutexLock lock(change_mu_);
+  tables_watcher_ = std::move(watcher);
+  tables_watcher_(*State());
 }
 
 // A master that has been fenced can still sync its log, but no one will read what it adds.

@@ -35,6 +35,8 @@ class Catalog {
   Status AwaitDurable();
   // `watcher` is called after each change to the grants, before that returns and before the next begins.
   void WatchGrants(std::function<void()> watcher);
+  // The same for the tables and their regions, and it is called once before this returns.
+  void WatchTables(std::function<void(const CatalogState&)> watcher);
 
   // Atomic, and durable after AwaitDurable() or any later change.
   Status WritePlacements(const StoredPlacements& changed, std::span<const std::string> removed);
@@ -57,6 +59,7 @@ class Catalog {
 
   Mutex change_mu_;  // Taken first, and held across I/O.
   std::function<void()> grants_watcher_ GUARDED_BY(change_mu_);
+  std::function<void(const CatalogState&)> tables_watcher_ GUARDED_BY(change_mu_);
   mutable Mutex mu_;
   std::shared_ptr<const CatalogState> state_ GUARDED_BY(mu_) = std::make_shared<CatalogState>();
 };

@@ -58,7 +58,8 @@ void CountRegions(const TableEntry& table, const std::function<bool(const Region
   count.set_closed_regions(closed);
   count.set_split_regions(0);
   count.set_regions_in_transition(total - open - closed);
-  count.set_total_regions(total);
+  // HBase counts none in a disabled table, and its shell would say that `alter` had updated 0 of them.
+  count.set_total_regions(table.visible_state() == TableState::kDisabled ? 0 : total);
 }
 
 void CountAllRegions(Master& master, pb::ClusterStatus& status) {

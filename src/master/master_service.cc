@@ -2,6 +2,7 @@
 
 #include "master/calls.h"
 #include "master/inspection.h"
+#include "proto/admin.pb.h"
 #include "proto/control.pb.h"
 
 namespace kasatka {
@@ -28,6 +29,20 @@ Service MakeMasterService(Master& master, const ClusterFacts& facts) {
                                                  return Status();
                                                });
   return service;
+}
+
+Service MakeMasterAdminService(Master& master, Service of_meta) {
+  of_meta.Add<pb::GetRegionInfoRequest, pb::GetRegionInfoResponse>(
+      "GetRegionInfo", Need::Nothing(), [&](const auto& request, auto& response) -> Status {
+        const std::string& name = request.region().value();
+        RegionInfo region = RegionInfo::Meta();
+        if (EncodedNameOf(name) != region.encoded_name()) {
+          ASSIGN_OR_RETURN(region, master.regions().Find(name));
+        }
+        ToProto(region, response.mutable_region_info());
+        return {};
+      });
+  return of_meta;
 }
 
 Service MakeMasterControlService(Master& master) {

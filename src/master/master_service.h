@@ -23,6 +23,9 @@ struct ClusterFacts {
 // HBase's MasterService: tables and the cluster.
 Service MakeMasterService(Master& master, const ClusterFacts& facts);
 
+// The AdminService of a master that hosts only hbase:meta. As in HBase, it still describes any region.
+Service MakeMasterAdminService(Master& master, Service of_meta);
+
 // What a cluster's region servers ask of it, through RemoteMaster.
 Service MakeMasterControlService(Master& master);
 

@@ -102,6 +102,16 @@ def test_cluster_id_outlives_a_restart(server: Server, session: Session) -> None
         assert Session(connection).message_at("/hbase/hbaseid")[1].decode() == str(before)
 
 
+def test_state_of_a_table_is_found_by_its_name_alone(server: Server, session: Session) -> None:
+    enabled, disabled = {1: 0}, {1: 1}
+    server.shell("create_namespace 'n'; create 'n:t', 'f'; create 't', 'f'; disable 't'")
+    assert session.message_at("/hbase/table/n:t") == enabled
+    assert session.message_at("/hbase/table/t") == disabled
+    server.shell("drop 't'")
+    for path in ("/hbase/table/t", "/hbase/table/", "/hbase/table"):
+        assert session.try_read(Op.GET_CHILDREN, path)[0] == NO_NODE
+
+
 def test_children_and_stats_agree(session: Session) -> None:
     assert "hbase" in read_names(session.read(Op.GET_CHILDREN, "/"))
     reply = session.read(Op.GET_CHILDREN_AND_STAT, "/hbase")

@@ -56,6 +56,14 @@ public class AdminTest {
   }
 
   @Test
+  public void disabledTableHasNoRegionsForTheShellToWaitFor() throws IOException {
+    TableName name = SERVER.create(1, "m").getName();
+    assertEquals(2, admin.getClusterMetrics().getTableRegionStatesCount().get(name).getTotalRegions());
+    admin.disableTable(name);
+    assertEquals(0, admin.getClusterMetrics().getTableRegionStatesCount().get(name).getTotalRegions());
+  }
+
+  @Test
   public void createdTablesAreListedInOrder() throws IOException {
     TableName first = SERVER.newName();
     TableName second = SERVER.own(first + "-b");

@@ -61,7 +61,8 @@ public class SecuredRootTest {
   @Test
   public void authenticationIsTurnedOnGivenANewSecretAndTurnedOff() throws Exception {
     start(new Logins());
-    cluster.create("t").put(put("r", "f:q", "kept"));
+    TableName table = TableName.valueOf("t");
+    cluster.create(table.getNameAsString()).put(put("r", "f:q", "kept"));
     Znodes znodes = cluster.own(new Znodes(nodes));
     Path secret = new Path(nodes.root(), "kasatka.secret");
     assertFalse(hdfs.exists(secret));
@@ -69,7 +70,7 @@ public class SecuredRootTest {
 
     permit(new Path(nodes.root()), "755"); // As earlier releases left it.
     restart(logins);
-    znodes.assertGuarded();
+    znodes.assertGuarded(table);
     assertPrivate(hdfs.getFileStatus(new Path(nodes.root())));
     assertJoinerSays("have authentication on", new Logins(), nodes.root());
     assertJoinerSays("denies access to " + nodes.znodeParent(), logins, nodes.root() + "-other");
@@ -83,7 +84,7 @@ public class SecuredRootTest {
     Path old = secret.suffix(".old");
     assertTrue(hdfs.rename(secret, old));
     restart(logins);
-    znodes.assertGuarded();
+    znodes.assertGuarded(table);
     assertNotEquals(first, contentsOf(secret));
     assertFalse(hdfs.exists(old));
     Path stolen = new Path(nodes.root() + "-other", secret.getName());

@@ -95,7 +95,7 @@ public class SecurityTest {
       assertNames(" needs ", assertThrows(IOException.class, () -> callControl(new Logins(), READER, method)));
     }
     try (Znodes znodes = new Znodes(nodes)) {
-      znodes.assertGuarded();
+      znodes.assertGuarded(TABLE);
     }
     List<String> byZooKeeper = new ArrayList<>(logins.clientSettings(ADMIN));
     byZooKeeper.add("hbase.zookeeper.quorum=" + nodes.quorum());

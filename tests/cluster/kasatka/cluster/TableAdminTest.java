@@ -22,9 +22,11 @@ import kasatka.support.Workers;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ClusterConnection;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.junit.Before;
 import org.junit.Rule;
@@ -57,6 +59,10 @@ public class TableAdminTest {
     RegionInfo right = moveTo("4", Nodes.REGION_SERVERS.get(1));
     admin.mergeRegionsAsync(new byte[][] {left.getRegionName(), right.getRegionName()}, false).get();
     assertEquals(List.of("", "0-c", "1", "2", "3", "5"), startKeys(Ledger.TABLE));
+    // HBase's shell asks the master so, for `regioninfo`.
+    RegionInfo merged = cluster.locate(Ledger.TABLE, "3").getRegion();
+    assertEquals(merged, ProtobufUtil.getRegionInfo(null,
+        ((ClusterConnection) cluster.connection()).getAdmin(admin.getMaster()), merged.getEncodedNameAsBytes()));
 
     admin.addColumnFamily(Ledger.TABLE, Schemas.family("h").build());
     ledger.verify();
@@ -80,8 +86,13 @@ public class TableAdminTest {
 
     admin.disableTable(Ledger.TABLE);
     admin.restoreSnapshot("whole");
+    Znodes znodes = cluster.own(new Znodes(nodes));
+    assertEquals(List.of("DISABLED", "ENABLED"), List.of(znodes.stateOf(Ledger.TABLE), znodes.stateOf(CLONE)));
     admin.enableTable(Ledger.TABLE);
     ledger.verify();
+    admin.disableTable(CLONE);
+    admin.deleteTable(CLONE);
+    assertEquals(List.of("ENABLED", "none"), List.of(znodes.stateOf(Ledger.TABLE), znodes.stateOf(CLONE)));
   }
 
   @Test

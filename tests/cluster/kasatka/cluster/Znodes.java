@@ -5,8 +5,12 @@ import static org.junit.Assert.assertThrows;
 
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.protobuf.ProtobufMagic;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ZooKeeperProtos.DeprecatedTableState;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.NoAuthException;
+import org.apache.zookeeper.ZKUtil;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ZKClientConfig;
@@ -15,7 +19,7 @@ import org.apache.zookeeper.client.ZKClientConfig;
 final class Znodes implements AutoCloseable {
   private static final int ANY_VERSION = -1;
   private static final List<String> FOR_CLIENTS = List.of("", "/hbaseid", "/master", "/meta-region-server", "/rs");
-  private static final List<String> FOR_SERVERS = List.of("/backup-masters", "/kasatka-root");
+  private static final List<String> FOR_SERVERS = List.of("/backup-masters", "/kasatka-root", "/table");
 
   private final String parent;
   private final ZooKeeper session;
@@ -27,23 +31,35 @@ final class Znodes implements AutoCloseable {
     session = new ZooKeeper(nodes.quorum(), (int) Cluster.SESSION_TIMEOUT.toMillis() * 5, event -> { }, config);
   }
 
-  void assertGuarded() throws Exception {
+  /** As HBase's 1.x clients read it, or "none". */
+  String stateOf(TableName table) throws Exception {
+    String path = parent + "/table/" + table;
+    if (session.exists(path, false) == null) {
+      return "none";
+    }
+    byte[] data = session.getData(path, false, null);
+    int magic = ProtobufMagic.lengthOfPBMagic();
+    return DeprecatedTableState.parser().parseFrom(data, magic, data.length - magic).getState().name();
+  }
+
+  void assertGuarded(TableName table) throws Exception {
+    assertEquals("ENABLED", stateOf(table));
+    assertUnchangeable(parent + "/table/" + table);
     assertEquals(FOR_CLIENTS.size() - 1 + FOR_SERVERS.size(), session.getChildren(parent, false).size());
     for (String name : FOR_CLIENTS) {
       session.getData(parent + name, false, null);
       assertUnchangeable(parent + name);
     }
     String server = "/rs/" + session.getChildren(parent + "/rs", false).get(0);
-    for (String name : List.of(FOR_SERVERS.get(0), FOR_SERVERS.get(1), server)) {
+    for (String name : List.of(FOR_SERVERS.get(0), FOR_SERVERS.get(1), FOR_SERVERS.get(2), server)) {
       assertThrows(name, NoAuthException.class, () -> session.getData(parent + name, false, null));
       assertUnchangeable(parent + name);
     }
   }
 
   void assertOpen() throws Exception {
-    assertEquals(Ids.OPEN_ACL_UNSAFE, session.getACL(parent, null));
-    for (String name : session.getChildren(parent, false)) {
-      assertEquals(name, Ids.OPEN_ACL_UNSAFE, session.getACL(parent + "/" + name, null));
+    for (String path : ZKUtil.listSubTreeBFS(session, parent)) {
+      assertEquals(path, Ids.OPEN_ACL_UNSAFE, session.getACL(path, null));
     }
   }
 
