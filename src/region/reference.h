@@ -16,7 +16,9 @@ inline pb::Reference ToReference(const Manifest::Half& half) {
 }
 
 inline StatusOr<Manifest::Half> FromReference(const pb::Reference& reference) {
-  if (!IsWellFormedKey(reference.splitkey())) return Error(Code::kCorruption, "a reference's key is malformed");
+  if (!IsWellFormedKey(reference.splitkey()) || !reference.has_range()) {
+    return Error(Code::kCorruption, "a reference is malformed");
+  }
   return Manifest::Half{.row = std::string(RowOfKey(reference.splitkey().data())),
                         .top = reference.range() == pb::Reference::TOP};
 }

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -108,13 +109,31 @@ def test_only_what_hbase_would_read_is_taken(hbase_root: HBaseRoot, unstarted: S
     stranger = hbase_root.largest("archive/data/default/gone/*/f/*")
     tracked = root / "data/default/tracked" / hbase_root.regions("tracked")[0]
     shutil.copy(stranger, tracked / "f")  # Not in its list.
-    (tracked / "f/.filelist/f1.9999999999999").write_bytes(b"\0\0\0\x20torn")
+    other = tracked.with_name(hbase_root.regions("tracked")[1])
+    (other / "f/.filelist/f1.9999999999999").write_bytes(b"\0\0\0\x20torn")  # Which can have named nothing new.
     (tracked / "recovered.edits/0000000000000000003").touch()  # Long since flushed.
     shutil.copytree(tracked, tracked.with_name("0" * 32))
     said = hbase_root.succeed(*migrate(hbase_root, unstarted.data))
     assert f"data/default/tracked/{'0' * 32} stays behind" in said
     unstarted.start()
     assert_serves_the_same(unstarted, hbase_root)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "spoil", "cause"),
+    [
+        ("data/default/tracked/*/f/.filelist/f2.*", lambda data: data[:-1], "cut short, and may have named"),
+        ("data/shop/orders/*/a/*.*", lambda data: data[:-2], "is damaged"),
+        ("data/shop/orders/*/a/*.*", lambda data: data.replace(b"row000030", b"row000031"), "is damaged"),
+    ],
+    ids=["list", "reference's half", "reference's row"],
+)
+def test_small_files_that_would_hide_cells(
+    hbase_root: HBaseRoot, tmp_path: Path, pattern: str, spoil: Callable[[bytes], bytes], cause: str
+) -> None:
+    for file in hbase_root.path.glob(pattern):
+        file.write_bytes(spoil(file.read_bytes()))
+    assert cause in hbase_root.refuse(*migrate(hbase_root, tmp_path / "new"))
 
 
 def test_a_compactions_inputs_that_linger_are_left(hbase_root: HBaseRoot, unstarted: Server) -> None:

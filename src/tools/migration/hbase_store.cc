@@ -41,10 +41,16 @@ bool KeepsList(const TableSchema& table, const std::string& family, bool has_lis
   return tracker.empty() ? has_lists : !tracker.contains("DEFAULT");
 }
 
-// Lists are named f1 and f2, with a period and their generation. HBase passes over one that it did not finish.
-StatusOr<std::optional<pb::StoreFileList>> ReadNewestList(FileSystem& fs, const std::string& folder) {
+struct Listing {
+  Sizes files;
+  bool is_certain = false;  // It is from a whole list, and none is cut short.
+};
+
+// Lists are named f1 and f2, with a period and their generation. HBase passes over one that is cut short.
+StatusOr<Listing> ReadNewestList(FileSystem& fs, const std::string& folder) {
   ASSIGN_OR_RETURN(const std::vector<std::string> names, ListIfExists(fs, folder));
   std::map<std::pair<int64_t, uint64_t>, pb::StoreFileList> by_age;
+  bool all_whole = true;
   for (const std::string& name : names) {
     if (!name.starts_with("f1") && !name.starts_with("f2")) continue;
     const std::string path = JoinPath(folder, name);
@@ -53,16 +59,22 @@ StatusOr<std::optional<pb::StoreFileList>> ReadNewestList(FileSystem& fs, const 
     ByteReader in(*bytes);
     const std::string_view body = in.Bytes(in.BigEndian<uint32_t>());
     const auto checksum = in.BigEndian<uint32_t>();
+    all_whole &= in.ok();
     if (!in.ok()) continue;
     pb::StoreFileList list;
-    if (checksum != Crc32(body) || !Parse(body, list))
+    if (checksum != Crc32(body) || !Parse(body, list)) {
       return Error(Code::kCorruption, "{} is damaged", Printable(path));
+    }
     if (list.version() > 1) return Error(Code::kUnsupported, "{} is of version {}", Printable(path), list.version());
     const int64_t generation = ParseInteger(name.substr(name.find('.') + 1)).value_or(0);
     by_age[{generation, list.timestamp()}] = list;
   }
-  if (by_age.empty()) return std::nullopt;
-  return by_age.rbegin()->second;
+  if (by_age.empty()) return Listing();
+  Listing listing{.is_certain = all_whole};
+  for (const pb::StoreFileEntry& entry : by_age.rbegin()->second.store_file()) {
+    listing.files[entry.name()] = IsBorrowed(entry.name()) ? 0 : entry.size();
+  }
+  return listing;
 }
 
 StatusOr<Sizes> ListStore(FileSystem& fs, const TableSchema& schema, const RegionInfo& region,
@@ -75,14 +87,14 @@ StatusOr<Sizes> ListStore(FileSystem& fs, const TableSchema& schema, const Regio
   }
   if (!KeepsList(schema, family, std::ranges::count(names, kListsFolder) > 0)) return files;
 
-  ASSIGN_OR_RETURN(const auto list, ReadNewestList(fs, JoinPath(folder, kListsFolder)));
-  if (!list && files.empty()) return files;
-  if (!list) return Error(Code::kCorruption, "{} has files, but no whole list in {}", Printable(folder), kListsFolder);
-  files.clear();
-  for (const pb::StoreFileEntry& entry : list->store_file()) {
-    files[entry.name()] = IsBorrowed(entry.name()) ? 0 : entry.size();
+  const std::string lists = JoinPath(folder, kListsFolder);
+  ASSIGN_OR_RETURN(const Listing listing, ReadNewestList(fs, lists));
+  for (const auto& [name, size] : files) {
+    if (listing.is_certain || listing.files.contains(name)) continue;
+    return Error(Code::kCorruption, "a list in {} is missing or cut short, and may have named {}", Printable(lists),
+                 Printable(name));
   }
-  return files;
+  return listing.files;
 }
 
 }  // namespace

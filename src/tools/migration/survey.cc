@@ -30,6 +30,11 @@ StatusOr<Manifest::File> EntryOf(const RegionInfo& region, const StoreFile& file
   Manifest::File entry = file.entry();
   if (!IsBorrowed(entry.name)) return entry;
   if (entry.half && entry.half->top && entry.half->row <= file.reader().first_row()) entry.half.reset();
+  // A reference has no checksum, but a split makes it at the region's edge. Only links come from other regions' splits.
+  if (entry.half && !entry.name.contains('=') &&
+      entry.half->row != (entry.half->top ? region.start_key() : region.end_key())) {
+    return Error(Code::kCorruption, "the reference {} in {} is damaged", Printable(entry.name), RegionPath(region));
+  }
   ASSIGN_OR_RETURN(const FileHome home, FileHome::Of(region, entry.name));
   entry.name = home.BorrowedName(entry.half);
   return entry;

@@ -75,10 +75,11 @@ final class Fill {
         .withQualifier(bytes("q")).withActions(Action.READ, Action.WRITE));
   }
 
-  /** HBase has no LZO either, so its procedure never ends. */
+  /** Its region cannot open, so its procedure never ends. */
   void leaveTableHalfMade() throws Exception {
     TableName stuck = TableName.valueOf("stuck");
     admin.createTableAsync(table("stuck").setValue("hbase.table.sanity.checks", "false")
+        .setRegionSplitPolicyClassName("NoSuchClass")
         .setColumnFamily(family("f", f -> f.setCompressionType(Algorithm.LZO))).build());
     Await.until("it has a region", () -> !MetaTableAccessor.getTableRegions(connection, stuck).isEmpty());
   }
