@@ -63,7 +63,7 @@ class DataBlock final : public Block {
     return mark;
   }
 
-  // Begins to load the first bytes from there. The processor does not look past the end of a page by itself.
+  // Begins to load what lies between this mark and the next. The processor by itself stops at the end of a page.
   void Prefetch(size_t mark) const {
     const size_t bytes = OffsetOf(std::min(mark + 1, mark_count())) - OffsetOf(mark);
     for (size_t at = 0; at < std::min<size_t>(bytes, 2048); at += 64) __builtin_prefetch(&body[OffsetOf(mark) + at]);

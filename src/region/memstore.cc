@@ -12,6 +12,11 @@ namespace {
 constexpr uint32_t kMaxCellsInPlainList = 16;
 constexpr int kRowsLoadedAhead = 8;
 
+// Rows lie in the order in which they came, so in a scan each would be a cache miss that waits for the one before.
+void Load(const RowTree::Node* row) {
+  for (size_t at = 0; row != nullptr && at < 256; at += 64) __builtin_prefetch(reinterpret_cast<const char*>(row) + at);
+}
+
 }  // namespace
 
 // Followed by the KeyValue and the tags.
@@ -85,7 +90,10 @@ class MemStore::Iterator final : public CellIterator {
 
   void SeekRowBefore(std::string_view row) override {
     ahead_ = {};
-    EnterRow(row.empty() ? store_.rows_.Last() : store_.rows_.Find(row).before);
+    if (row.empty()) return EnterRow(store_.rows_.Last());
+    const RowTree::Place place = store_.rows_.Find(row);
+    for (int rows = 2; rows <= kRowsLoadedAhead; ++rows) Load(place.ahead.Earlier(rows));
+    EnterRow(place.before);
   }
 
   void Next() override { MoveInRow(node_->Next(), true); }
@@ -107,13 +115,9 @@ class MemStore::Iterator final : public CellIterator {
   std::shared_ptr<const void> Owner() const override { return store_.shared_from_this(); }
 
  private:
-  // Rows lie in the order in which they came, so each would be a cache miss that waits for the one before.
   const Row* RowAfter(const Row& row) {
     if (only_row_ != nullptr) return nullptr;
-    for (int i = std::exchange(rows_behind_, 0); i >= 0; --i) {
-      const auto* later = reinterpret_cast<const char*>(ahead_.Next());
-      for (size_t at = 0; later != nullptr && at < 256; at += 64) __builtin_prefetch(later + at);
-    }
+    for (int i = std::exchange(rows_behind_, 0); i >= 0; --i) Load(ahead_.Next());
     return static_cast<const Row*>(row.Next());
   }
 

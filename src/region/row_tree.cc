@@ -47,6 +47,10 @@ const RowTree::Node* RowTree::Lookahead::Next() {
   return leaf_->Child(index_++);
 }
 
+const RowTree::Node* RowTree::Lookahead::Earlier(size_t rows) const {
+  return rows <= index_ ? leaf_->Child(index_ - rows) : nullptr;
+}
+
 uint64_t RowTree::HeadOf(std::string_view key, size_t prefix_length) const {
   if (!order_.is_by_bytes() || key.size() <= prefix_length) return 0;
   key.remove_prefix(prefix_length);

@@ -33,6 +33,8 @@ class RowTree {
   class Lookahead {
    public:
     const Node* Next();  // Null at the end.
+    // For a reversed scan. Null unless it is close at hand.
+    const Node* Earlier(size_t rows) const;
 
    private:
     friend class RowTree;
