@@ -8,4 +8,4 @@ endif()
 set_target_properties(kasatka PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # CLI11 is large and runs once. With -O0, though, the linker would give everyone its slow copies of std's functions.
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(flags.cc main.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
