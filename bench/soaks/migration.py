@@ -134,7 +134,7 @@ class Trip:
         kasatka.shell(
             "put 'shop:orders', 'row000001', 'a:q', 'new'; put 'shop:orders', 'zzz', 'b:q', 'new'\n"
             "deleteall 'shop:orders', 'row000003'; split 'shop:orders', 'row000002'\n"
-            "snapshot 'shop:orders', 'exported'; snapshot 'shop:orders', 'copied'"
+            "%w[exported copied backed-up].each { |name| snapshot 'shop:orders', name }"
         )
         cells = kasatka.step("cells", "shop:orders")
         seen = "".join(line for line in cells.splitlines(keepends=True) if line.startswith("seen"))
@@ -143,9 +143,11 @@ class Trip:
         self.export("exported", self.ours, self.theirs)
         hbase.shell("disable 'shop:orders'; restore_snapshot 'exported'; enable 'shop:orders'")
         expect_same("the table restored in HBase", cells, hbase.step("cells", "shop:orders"))
-        self.copy("copied", self.ours, f"{self.url}/backup")
-        self.copy("copied", f"{self.url}/backup", self.theirs)
-        expect_same("the backup cloned in HBase", cells, hbase.clone("copied"))
+        self.copy("copied", self.ours, self.theirs)
+        expect_same("the copy cloned in HBase", cells, hbase.clone("copied"))
+        self.copy("backed-up", self.ours, f"{self.url}/backup")
+        self.export("backed-up", f"{self.url}/backup", self.theirs)
+        expect_same("the backup cloned in HBase", cells, hbase.clone("backed-up"))
 
     def come_again(self, hbase: Client, kasatka: Client) -> None:
         """While both run."""

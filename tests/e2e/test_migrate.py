@@ -156,7 +156,7 @@ def test_regions_must_agree_with_meta(hbase_root: HBaseRoot, unstarted: Server) 
 
 def test_logs_that_are_elsewhere_must_be_named(hbase_root: HBaseRoot, unstarted: Server, tmp_path: Path) -> None:
     shutil.rmtree(hbase_root.path / "data/hbase/meta/1588230740/recovered.edits")
-    logs = shutil.move(hbase_root.path / "WALs", tmp_path / "WALs")
+    logs = (hbase_root.path / "WALs").rename(tmp_path / "WALs")
     assert "-D hbase.wal.dir" in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
     (next(logs.iterdir()) / "log").touch()
     assert "unreplayed" in hbase_root.refuse(*migrate(hbase_root, unstarted.data, f"-Dhbase.wal.dir=file://{tmp_path}"))

@@ -192,21 +192,25 @@ final class Fill {
     return String.format("row%06d", number);
   }
 
+  private static Row change(int number, byte[] family, long timestamp) {
+    byte[] row = bytes(row(number));
+    Put put = new Put(row, timestamp).addColumn(family, bytes("q"), bytes(number + " at " + timestamp));
+    return switch ((int) ((number + timestamp) % 11)) {
+      case 2 -> new Delete(row).addColumn(family, bytes("q"), timestamp - 1);
+      case 4 -> new Delete(row).addColumns(family, bytes("q"), timestamp);
+      case 6 -> new Delete(row).addFamily(family, timestamp);
+      case 8 -> new Delete(row).addFamilyVersion(family, timestamp - 1);
+      case 10 -> put.addColumn(family, bytes("\\x00\\xFF"), bytes(""));
+      default -> put;
+    };
+  }
+
   /** One more file in each family, with puts and every kind of delete. */
   private void write(TableName name, int from, int to, long timestamp) throws Exception {
     List<Row> changes = new ArrayList<>();
     for (byte[] family : admin.getDescriptor(name).getColumnFamilyNames()) {
       for (int number = from; number < to; number++) {
-        byte[] row = bytes(row(number));
-        Put put = new Put(row, timestamp).addColumn(family, bytes("q"), bytes(number + " at " + timestamp));
-        changes.add(switch ((int) ((number + timestamp) % 11)) {
-          case 2 -> new Delete(row).addColumn(family, bytes("q"), timestamp - 1);
-          case 4 -> new Delete(row).addColumns(family, bytes("q"), timestamp);
-          case 6 -> new Delete(row).addFamily(family, timestamp);
-          case 8 -> new Delete(row).addFamilyVersion(family, timestamp - 1);
-          case 10 -> put.addColumn(family, bytes("\\x00\\xFF"), bytes(""));
-          default -> put;
-        });
+        changes.add(change(number, family, timestamp));
       }
     }
     try (Table table = connection.getTable(name)) {
