@@ -23,12 +23,14 @@ class SocketCall final : public Call {
   bool HasRoomFor(size_t bytes) override { return connection_->HasRoomFor(bytes); }
   bool SendsInPieces() const override { return true; }
   void Send(std::string_view message, std::span<const Loan> loans) override {
-    size_t sent = 0;
+    std::vector<std::string_view> pieces;
+    size_t taken = 0;
     for (const auto& [offset, bytes] : loans) {
-      connection_->Send(message.substr(sent, offset - sent), bytes);
-      sent = offset;
+      pieces.insert(pieces.end(), {message.substr(taken, offset - taken), bytes});
+      taken = offset;
     }
-    connection_->Send(message.substr(sent));
+    if (!pieces.empty()) pieces.push_back(message.substr(taken));
+    pieces.empty() ? connection_->Send(message) : connection_->SendPieces({}, pieces);
     is_answered_ = true;
   }
 

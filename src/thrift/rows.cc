@@ -10,11 +10,6 @@ using client::Row;
 // The most by which any form of a cell here is longer than it is in a cell block.
 constexpr size_t kCellGrowthBytes = 16;
 
-// One row is copied whole, since the few bytes after a loan would cost a packet of their own.
-Writer ForRows(const Writer& reply, size_t count) {
-  return {reply.buffer, reply.encoding, count > 1 ? reply.loans : nullptr};
-}
-
 // Calls `write` with a pen that has room for the row, and with the number of its cells.
 void PutRow(const Writer& out, const Row& row, auto write) {
   const Cells cells = row.cells();
@@ -95,16 +90,14 @@ void PutColumnValue(const Writer& out, auto& pen, const Cell& cell) {
 
 }  // namespace
 
-void Encode(const Writer& reply, const CellList& list) {
-  const Writer out = ForRows(reply, 1);
+void Encode(const Writer& out, const CellList& list) {
   PutRow(out, list.row, [&](auto& pen, size_t count) {
     pen.List(Type::kStruct, count);
     for (const Cell& cell : list.row.cells()) PutCell(out, pen, cell);
   });
 }
 
-[[gnu::flatten]] void Encode(const Writer& reply, const RowResults& results) {
-  const Writer out = ForRows(reply, results.rows.size());
+[[gnu::flatten]] void Encode(const Writer& out, const RowResults& results) {
   out.List(Type::kStruct, results.rows.size() - std::ranges::count_if(results.rows, &Row::empty));
   for (const Row& row : results.rows) {
     if (row.empty()) continue;
@@ -117,10 +110,9 @@ void Encode(const Writer& reply, const CellList& list) {
   }
 }
 
-void Encode(const Writer& reply, const Result& result) { PutResult(ForRows(reply, 1), result.row); }
+void Encode(const Writer& out, const Result& result) { PutResult(out, result.row); }
 
-void Encode(const Writer& reply, const Results& results) {
-  const Writer out = ForRows(reply, results.rows.size());
+void Encode(const Writer& out, const Results& results) {
   out.List(Type::kStruct, results.rows.size());
   for (const Row& row : results.rows) PutResult(out, row);
 }

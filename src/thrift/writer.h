@@ -102,7 +102,7 @@ struct Loan {
 struct Writer {
   // Room for a few headers and numbers, which each Put has beyond what it asks for.
   static constexpr size_t kSpareBytes = 64;
-  static constexpr size_t kLeastLoanBytes = 64 << 10;
+  static constexpr size_t kLeastLoanBytes = 4 << 10;
 
   // Calls `write` with a Pen.
   void Put(size_t most_bytes, auto write) const {
@@ -114,7 +114,6 @@ struct Writer {
     encoding == Encoding::kCompact ? with(Pen<Encoding::kCompact>(room)) : with(Pen<Encoding::kBinary>(room));
   }
 
-  // Each loan costs a system call.
   bool Borrows(std::string_view value) const { return value.size() >= kLeastLoanBytes && loans != nullptr; }
 
   // For a value that outlasts the reply.
