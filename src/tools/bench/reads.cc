@@ -1,3 +1,5 @@
+#include <absl/container/inlined_vector.h>
+
 #include "base/settings.h"
 #include "kasatka/filters.h"
 #include "tools/bench/subject.h"
