@@ -31,7 +31,25 @@ sigset_t AwaitedSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, kWakeSignal}) sigaddset(&signals, signal);
+  for (const int signal : {SIGHUP, SIGQUIT}) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    if (watched_parent && action.sa_handler != SIG_IGN) sigaddset(&signals, signal);  // nohup is obeyed.
+  }
   return signals;
+}
+
+// A process is in the session of the one that started it, unless it leads its own. A parent in another PID namespace
+// has the id 0.
+bool HasAdoptedUs(pid_t parent) {
+  const pid_t session = getsid(0);
+  const pid_t parents_session = getsid(parent);
+  return parent != 0 && session != getpid() && parents_session >= 0 && parents_session != session;
+}
+
+void BlockAwaitedSignals() {
+  const sigset_t signals = AwaitedSignals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
 // Every store file on a local disk is held open.
@@ -71,16 +89,20 @@ void BecomeServerProcess(char** argv) {
   umask(S_IRWXG | S_IRWXO);   // For what libraries create, such as the audit log.
   RaiseFileLimit();
   StopPreempting();
-  const sigset_t signals = AwaitedSignals();
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  BlockAwaitedSignals();
   std::signal(SIGPIPE, SIG_IGN);
 }
 
 // The signal also comes when only the thread that started us ends, as a JVM's may. So it just makes us look.
-void StopWithParent() {
+Status StopWithParent() {
   watched_parent = getppid();
+  if (HasAdoptedUs(*watched_parent)) {
+    return Error(Code::kInvalidArgument, "this server ends with the process that started it, which has ended already");
+  }
+  BlockAwaitedSignals();
   prctl(PR_SET_PDEATHSIG, kWakeSignal);
-  WakeMainThread();  // It may have ended between those two.
+  WakeMainThread();  // It may have ended meanwhile.
+  return {};
 }
 
 bool AwaitStop(std::optional<Milliseconds> limit) {
@@ -90,7 +112,7 @@ bool AwaitStop(std::optional<Milliseconds> limit) {
   const timespec timeout{.tv_sec = millis / 1000, .tv_nsec = millis % 1000 * 1'000'000};
   const int signal = sigtimedwait(&signals, nullptr, limit ? &timeout : nullptr);
   const bool is_orphan = watched_parent && *watched_parent != getppid();
-  told_to_stop = signal == SIGINT || signal == SIGTERM || is_orphan;
+  told_to_stop = (signal > 0 && signal != kWakeSignal) || is_orphan;
   if (told_to_stop) LogInfo("stopping{}", is_orphan ? ", since the parent process has ended" : "");
   return told_to_stop;
 }

@@ -14,8 +14,9 @@ namespace kasatka {
 
 // Before any thread starts. `argv` must last.
 void BecomeServerProcess(char** argv);
-// From now on the end of the parent process counts as being told to stop.
-void StopWithParent();
+// Also before any thread starts. From now on the end of the parent process, SIGHUP and SIGQUIT count as being told to
+// stop. Fails if the parent is seen to have ended already.
+Status StopWithParent();
 
 // For the main thread. Waits until the process is told to stop, WakeMainThread() is called, or the time is up.
 // Returns whether it has ever been told to stop.

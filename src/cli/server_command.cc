@@ -67,7 +67,7 @@ Status RunThrowaway(CommonOptions common, ServerOptions options) {
     return Error(Code::kInvalidArgument, "--throwaway chooses the folder and the ports; leave out {}",
                  options.data.empty() ? "--port-offset" : "--data");
   }
-  StopWithParent();
+  RETURN_IF_ERROR(StopWithParent());
   ASSIGN_OR_RETURN(const std::unique_ptr<Throwaway> throwaway, Throwaway::Prepare(common.config));
   ASSIGN_OR_RETURN(common.settings, Settings::Parse(common.config, 0));
   options.data = throwaway->folder();

@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -73,6 +74,27 @@ def test_it_ends_with_a_parent_that_is_killed(start: Start, scratch: Path) -> No
     wait_until(lambda: not any(scratch.iterdir()))
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection((LOOPBACK, port))
+
+
+def test_it_refuses_to_start_as_an_orphan(scratch: Path) -> None:
+    script = "(while [ -e /proc/$$ ]; do sleep 0.01; done; exec kasatka serve --throwaway) &"
+    with subprocess.Popen(["sh", "-c", script], stderr=subprocess.PIPE, text=True, start_new_session=True) as parent:
+        parent.wait(TIMEOUT_SECONDS)
+        try:
+            assert "has ended already" in parent.communicate(timeout=TIMEOUT_SECONDS)[1]
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(parent.pid, signal.SIGKILL)
+    assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGQUIT])
+def test_a_terminals_signals_leave_nothing(start: Start, scratch: Path, how: signal.Signals) -> None:
+    server = start(launcher=("env", "--default-signal", "setsid"))
+    assert ports_of(server)
+    server.send_signal(how)
+    assert server.wait(TIMEOUT_SECONDS) == 0
+    assert list(scratch.iterdir()) == []
 
 
 def test_it_outlasts_the_thread_that_started_it(start: Start) -> None:
