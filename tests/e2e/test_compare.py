@@ -135,7 +135,12 @@ def test_the_other_cluster_may_be_a_file_and_its_table_have_another_name(pair: P
 
 
 def test_what_cannot_be_compared_exits_with_2(pair: Pair) -> None:
+    pair.run(there="put t, 'a', 'f:q', 'v'")
     for options, against, cause in [
+        (["--until", "1767225600"], "", "That is in milliseconds"),
+        (["--columns", "f:typo"], "", "nothing was compared: the other cluster has rows"),
+        (["--start", "b"], "", "nothing was compared"),
+        (["--since", str(2**60)], "", "nothing was compared"),
         (["--against-table", "absent"], "", "the other cluster: "),
         (["--columns", "h"], "", "family h"),
         (["--start", "b", "--stop", "a"], "", "--stop must be after --start"),

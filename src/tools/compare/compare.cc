@@ -65,6 +65,7 @@ class Comparison {
     progress_.End();
     const MutexLock lock(mu_);
     RETURN_IF_ERROR(outcome_);
+    if (total_.cells == 0) RETURN_IF_ERROR(CheckBothAreEmpty(query, total_));
     return total_;
   }
 
@@ -73,6 +74,25 @@ class Comparison {
     auto regions = side.table.Regions();
     RETURN_IF_ERROR(regions.status().WithContext(side.name));
     return regions;
+  }
+
+  // Else a slip in the options would pass for a proof.
+  Status CheckBothAreEmpty(const Query& query, const Tally& tally) const {
+    if (tally.recent_columns > 0) {
+      return Error(Code::kInvalidArgument,
+                   "nothing was compared: every column has been written since --until {}. That is in milliseconds, "
+                   "and it is now {}",
+                   query.time_range.max, SystemClock().WallMillis());
+    }
+    for (const Side* side : {&here_, &there_}) {
+      const StatusOr<client::Row> first = side->table.Scan({.batch = 1, .cache_blocks = false}, {.limit = 1}).Next();
+      RETURN_IF_ERROR(first.status().WithContext(side->name));
+      if (first->cells().begin() == Cells::end()) continue;
+      return Error(Code::kInvalidArgument,
+                   "nothing was compared: {} has rows, but --columns, --start, --stop and --since select no cell",
+                   side->name);
+    }
+    return {};
   }
 
   // Those of the side that has more.
