@@ -111,6 +111,7 @@ int Main(int argc, char** argv) {
     fmt::print("{}", SettingsManual());
     return 0;
   }
+  migrate_options.assignments = copy_options.assignments = flags.assignments;
   if (migrate.parsed()) return ExitStatusOf(migration::Migrate(migrate_options, common->config));
   if (copy.parsed()) return ExitStatusOf(migration::CopySnapshot(copy_options, common->config));
   if (importer.parsed()) return RunImport(*common, std::move(import_options));

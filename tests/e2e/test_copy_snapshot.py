@@ -46,6 +46,58 @@ def test_backup_and_restore_while_it_serves(hbase_root: HBaseRoot, server: Serve
     assert raw_cells(server, "u") == cells
 
 
+@pytest.mark.parametrize("is_cut_short", [False, True])
+def test_a_backup_repairs_a_table(hbase_root: HBaseRoot, server: Server, tmp_path: Path, is_cut_short: bool) -> None:
+    server.shell("create 't', 'f'; put 't', 'a', 'f:q', 1; snapshot 't', 'good'")
+    cells = raw_cells(server, "t")
+    hbase_root.succeed(*copy("good", server.data, tmp_path / "backup"))
+    server.shell("delete_snapshot 'good'")
+    server.stop()
+    (file,) = server.data.glob("data/default/t/*/f/*")
+    if is_cut_short:
+        os.truncate(file, 100)
+    else:
+        flip_a_bit(file, 40)
+    server.start()
+    assert ": 1 repaired" in hbase_root.succeed(*copy("good", tmp_path / "backup", server.data))
+    server.shell("clone_snapshot 'good', 'u'; disable 't'; enable 't'")
+    assert raw_cells(server, "t") == raw_cells(server, "u") == cells != []
+    server.shell("disable 't'; restore_snapshot 'good'; enable 't'")
+    assert raw_cells(server, "t") == cells
+
+
+def test_a_backup_inherits_no_damage(hbase_root: HBaseRoot, tmp_path: Path) -> None:
+    command = copy("of-gone", hbase_root.path, tmp_path / "backup")
+    hbase_root.succeed(*command)
+    original = hbase_root.largest("archive/data/default/gone/*/f/*")
+    file = tmp_path / "backup" / original.relative_to(hbase_root.path)
+    good = file.read_bytes()
+    flip_a_bit(file, 100)
+    assert "repaired" not in hbase_root.succeed(*command, "--no-verify")
+    assert "1 repaired" in hbase_root.succeed(*command, "--dry-run")
+    assert "1 repaired" in hbase_root.succeed(*command)
+    assert file.read_bytes() == good
+
+    flip_a_bit(original, 100)
+    assert "repaired" not in hbase_root.succeed(*command)
+    assert file.read_bytes() == good
+    os.truncate(file, 100)
+    assert str(original) in hbase_root.refuse(*command, "--no-verify")
+
+
+def test_a_file_that_hbase_serves_is_not_replaced(hbase_root: HBaseRoot, tmp_path: Path) -> None:
+    hbase_root.succeed(*copy("after-split", hbase_root.path, tmp_path / "backup"))
+    files = [
+        hbase_root.path / file.relative_to(tmp_path / "backup/archive") for file in store_files(tmp_path / "backup")
+    ]
+    live = next(file for file in files if file.exists())
+    flip_a_bit(live, 100)
+    command = copy("after-split", tmp_path / "backup", hbase_root.path)
+    assert f"{live} is damaged. Disable the table shop:orders" in hbase_root.refuse(*command)
+    live.unlink()
+    assert ": 1 copied" in hbase_root.succeed(*command)
+
+
 def test_a_copy_that_was_killed_is_unseen_and_goes_on(hbase_root: HBaseRoot, server: Server) -> None:
     hbase_root.succeed(*copy("of-gone", hbase_root.path, server.data))
     command = copy("after-split", hbase_root.path, server.data)
@@ -72,6 +124,8 @@ def test_refusals_write_nothing(hbase_root: HBaseRoot, tmp_path: Path) -> None:
     flipped = hbase_root.largest("archive/data/default/gone/*/f/*")
     flip_a_bit(flipped, 100)
     assert flipped.name in hbase_root.refuse(*copy("of-gone", source, target))
+    (source / ".hbase-snapshot/before-split/.snapshotinfo").unlink()
+    assert "before-split/.snapshotinfo is missing" in hbase_root.refuse(*copy("before-split", source, target))
     assert not target.exists()
     (target / "photos").mkdir(parents=True)
     assert "is not empty" in hbase_root.refuse(*copy("restored", source, target))

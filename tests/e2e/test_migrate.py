@@ -1,5 +1,6 @@
 """`kasatka migrate`, on a root directory that real HBase left."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -20,6 +21,17 @@ def assert_serves_the_same(server: Server, source: HBaseRoot) -> None:
     for table in ENABLED_TABLES:
         assert raw_cells(server, table) == source.raw_cells(table), table
     assert "problems: 0" in source.succeed("check", f"--port-offset={server.port_offset}")
+
+
+def add_stray_region(source: HBaseRoot, made_at: int) -> str:
+    """A folder with cells, for all the rows of `tracked`, that hbase:meta does not know. Returns its name."""
+    name = hashlib.md5(f"tracked,,{made_at}".encode()).hexdigest()
+    folder = source.path / "data/default/tracked" / name
+    shutil.copytree(source.largest("archive/data/default/gone/*/f/*").parent, folder / "f")
+    varint = bytes(made_at >> shift & 0x7F | 0x80 for shift in range(0, 49, 7)) + b"\0"
+    info = b"\x08" + varint + b"\x12\x12\n\x07default\x12\x07tracked"
+    (folder / ".regioninfo").write_bytes(b"PBUF" + bytes([len(info)]) + info)
+    return name
 
 
 def test_everything_arrives(hbase_root: HBaseRoot, unstarted: Server) -> None:
@@ -112,9 +124,12 @@ def test_only_what_hbase_would_read_is_taken(hbase_root: HBaseRoot, unstarted: S
     other = tracked.with_name(hbase_root.regions("tracked")[1])
     (other / "f/.filelist/f1.9999999999999").write_bytes(b"\0\0\0\x20torn")  # Which can have named nothing new.
     (tracked / "recovered.edits/0000000000000000003").touch()  # Long since flushed.
-    shutil.copytree(tracked, tracked.with_name("0" * 32))
+    (tracked.with_name("0" * 32) / "f").mkdir(parents=True)
+    shutil.copy(stranger, tracked.with_name("0" * 32) / "f" / f"{stranger.name}.{tracked.name}")  # Of a failed split.
+    older = add_stray_region(hbase_root, 1)
     said = hbase_root.succeed(*migrate(hbase_root, unstarted.data))
     assert f"data/default/tracked/{'0' * 32} stays behind" in said
+    assert f"{older} stays behind" in said
     unstarted.start()
     assert_serves_the_same(unstarted, hbase_root)
 
@@ -152,6 +167,37 @@ def test_regions_must_agree_with_meta(hbase_root: HBaseRoot, unstarted: Server) 
     assert f"{gone}. has no folder" in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
     shutil.rmtree(hbase_root.path / "data/hbase/meta/1588230740/info")
     assert "table clone has no region" in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
+
+
+def test_a_region_that_meta_has_forgotten(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    newer = add_stray_region(hbase_root, 2**42)
+    complaint = f"{newer} is no region in hbase:meta, but may hold later writes"
+    assert complaint in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
+    (hbase_root.path / "data/default/tracked" / newer / ".regioninfo").unlink()
+    assert complaint in hbase_root.refuse(*migrate(hbase_root, unstarted.data))
+
+
+@pytest.mark.parametrize("table", ["hbase/meta", "hbase/acl", "default/clone"])
+def test_a_region_that_was_open_when_its_logs_were_lost(hbase_root: HBaseRoot, tmp_path: Path, table: str) -> None:
+    marker = next(hbase_root.path.glob(f"data/{table}/*/recovered.edits/*.seqid"))
+    marker.rename(marker.with_name("1.seqid"))
+    said = hbase_root.refuse(*migrate(hbase_root, tmp_path / "new"))
+    assert "found 1 obstacle" in said
+    assert f"{marker.parent} has no marker of a close" in said
+    assert "--skip-table" not in said
+
+
+def test_markers_do_not_stand_in_for_the_logs(hbase_root: HBaseRoot, tmp_path: Path) -> None:
+    shutil.rmtree(hbase_root.path / "WALs")
+    assert "has no folder WALs" in hbase_root.refuse(*migrate(hbase_root, tmp_path / "new"))
+    (hbase_root.path / "WALs").mkdir()
+    hbase_root.succeed(*migrate(hbase_root, tmp_path / "new", "--dry-run"))
+
+
+def test_a_setting_that_is_not_used_is_named(hbase_root: HBaseRoot, tmp_path: Path) -> None:
+    flags = ["--dry-run", "-Dhbase.waldir=/logs", "-Ddfs.replication=2", f"-Dhbase.wal.dir={hbase_root.path}"]
+    said = hbase_root.run(*migrate(hbase_root, tmp_path / "new", *flags)).stderr
+    assert re.findall(r"-D (\S+) is ignored", said) == ["hbase.waldir"]
 
 
 def test_logs_that_are_elsewhere_must_be_named(hbase_root: HBaseRoot, unstarted: Server, tmp_path: Path) -> None:
@@ -196,6 +242,24 @@ def test_a_server_points_to_migrate(hbase_root: HBaseRoot, unstarted: Server) ->
     before = contents(hbase_root.path)
     unstarted.data = hbase_root.path
     assert "kasatka migrate" in unstarted.refusal()
+    assert contents(hbase_root.path) == before
+
+
+def test_resuming_keeps_no_damage_and_with_copy_no_link(hbase_root: HBaseRoot, unstarted: Server) -> None:
+    before = contents(hbase_root.path)
+    command = migrate(hbase_root, unstarted.data)
+    assert hbase_root.run(*command, launcher=dying_at(1000)).returncode == -signal.SIGXFSZ  # In the catalog.
+    unfinished = (unstarted.data / "kasatka.migrating").read_text()
+    assert any(path.stat().st_nlink == 2 for path in before if path.is_file())
+    command += ["--copy", "--skip-snapshot=of-gone", "--skip-snapshot=restored", "--skip-table=restored.v-1"]
+    assert re.search(r"(\d+) files, .*: \1 copied", hbase_root.succeed(*command))
+    assert all(path.stat().st_nlink == 1 for path in before if path.is_file())
+
+    (unstarted.data / "kasatka.migrating").write_text(unfinished)
+    flip_a_bit(next(unstarted.data.glob("data/default/merged/*/f/*_SeqId_*")), 100)
+    assert ": 1 repaired" in hbase_root.succeed(*command)
+    unstarted.start()
+    assert_serves_the_same(unstarted, hbase_root)
     assert contents(hbase_root.path) == before
 
 

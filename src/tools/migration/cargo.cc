@@ -12,7 +12,6 @@
 #include "fs/files.h"
 #include "fs/local_file.h"
 #include "model/paths.h"
-#include "tools/migration/stage.h"
 
 namespace kasatka::migration {
 namespace {
@@ -43,6 +42,17 @@ void CheckRoom(const std::string& folder, uint64_t bytes, Findings& findings) {
   }
 }
 
+bool HasOtherNames(const std::string& file) {
+  struct stat found{};
+  return stat(file.c_str(), &found) == 0 && found.st_nlink > 1;
+}
+
+Status VetFile(std::unique_ptr<ReadableFile> file, std::string_view family, Scrutiny scrutiny) {
+  BlockCache index_cache(16 * kMiB);
+  ASSIGN_OR_RETURN(const auto reader, HFileReader::Open(std::move(file), index_cache));
+  return VetForeignFile(*reader, family, scrutiny);
+}
+
 // A running server removes the empty folders of its archive.
 Status MoveToArchive(FileSystem& fs, const std::string& staged, const std::string& path) {
   Status status(Code::kFileNotFound);
@@ -67,10 +77,13 @@ Status Cargo::Add(const Bequest& holder, const std::string& owner) {
   return {};
 }
 
-bool Cargo::IsInTarget(const File& file) const {
-  if (!route_.to->exists()) return false;
-  const auto there = file.home.Open(route_.to->fs(), file.family);
-  return there.ok() && (*there)->size() == file.size;
+StatusOr<std::unique_ptr<ReadableFile>> Cargo::OpenInTarget(const File& file) const {
+  if (!route_.to->exists()) return Status(Code::kFileNotFound);
+  return file.home.Open(route_.to->fs(), file.family);
+}
+
+bool Cargo::IsLiveInTarget(const File& file) const {
+  return route_.to->fs().Open(file.home.Path(file.family)).status().code() != Code::kFileNotFound;
 }
 
 Status Cargo::Find(File& file, const std::string& target_disk) const {
@@ -82,8 +95,49 @@ Status Cargo::Find(File& file, const std::string& target_disk) const {
   file.size = source->size();
   const bool may_link = linking_ == Linking::kWherePossible && route_.from->is_local() && route_.to->is_local();
   file.way = may_link && CanLink(source->name(), target_disk) ? Way::kLink : Way::kCopy;
-  if (IsInTarget(file)) file.way = Way::kIsThere;
   return {};
+}
+
+Status Cargo::Vet(File& file, Scrutiny scrutiny, Stage& stage, Findings& findings) const {
+  auto there = OpenInTarget(file);
+  const bool drops_links =  // See Takeover::DropLinks.
+      linking_ == Linking::kNever && route_.to->is_local() && route_.to->kind() == RootKind::kHalfMigrated;
+  if (there.status().code() == Code::kFileNotFound || (there.ok() && drops_links && HasOtherNames((*there)->name()))) {
+    ASSIGN_OR_RETURN(auto source, file.home.Open(route_.from->fs(), file.family));
+    return VetFile(stage.Watch(std::move(source)), file.family, scrutiny);
+  }
+  RETURN_IF_ERROR(there.status());
+  const std::string name = (*there)->name();
+  const bool is_same_size = (*there)->size() == file.size;
+  auto watched = stage.Watch(*std::move(there));
+  const bool is_trusted = is_same_size && scrutiny != Scrutiny::kOfEveryBlock;
+  const Status damage = is_trusted ? Status() : VetFile(std::move(watched), file.family, Scrutiny::kOfEveryBlock);
+  if (damage.ok()) {
+    file.way = Way::kIsThere;
+    if (!is_same_size) findings.Add(Remedy::kTarget, Printable(name) + " is whole, but is not the file of the source");
+    return {};
+  }
+  // Whatever was asked for, a file gives way only to one that is known to be good.
+  ASSIGN_OR_RETURN(auto source, file.home.Open(route_.from->fs(), file.family));
+  RETURN_IF_ERROR(VetFile(std::move(source), file.family, Scrutiny::kOfEveryBlock));
+  PlanRepair(file, name, damage, findings);
+  return {};
+}
+
+void Cargo::PlanRepair(File& file, const std::string& name, const Status& damage, Findings& findings) const {
+  const bool is_live = IsLiveInTarget(file);
+  // HBase would serve a file that came back to a region's folder just after a compaction had retired it.
+  if (is_live && route_.to->kind() == RootKind::kHBase) {
+    findings.Add(Remedy::kTarget, fmt::format("{} is damaged. Disable the table {} in HBase, move that file away, run "
+                                              "this again, and restore the snapshot",
+                                              Printable(name), file.home.table.name()));
+    return;
+  }
+  file.way = Way::kRepair;
+  findings.Note(fmt::format("a good copy replaces a damaged file in the target: {}", damage.message()));
+  if (route_.to->kind() == RootKind::kKasatka) {
+    findings.Note("a table that has a damaged file open reads the good copy once it is disabled and enabled");
+  }
 }
 
 void Cargo::Check(Scrutiny scrutiny, Findings& findings) {
@@ -92,28 +146,22 @@ void Cargo::Check(Scrutiny scrutiny, Findings& findings) {
     files_[i].Blame(Find(files_[i], target_disk), findings);
     return Status();
   });
-  std::vector<const File*> due;
+  std::vector<File*> found;
   uint64_t bytes = 0;
-  uint64_t bytes_to_copy = 0;
-  for (const File& file : files_) {
-    if (file.way != Way::kLink && file.way != Way::kCopy) continue;
-    due.push_back(&file);
+  for (File& file : files_) {
+    if (file.way == Way::kUnknown) continue;
+    found.push_back(&file);
     bytes += file.size;
-    bytes_to_copy += file.way == Way::kCopy ? file.size : 0;
   }
-  if (route_.to->is_local()) CheckRoom(target_disk, bytes_to_copy, findings);
-
-  Stage stage("checking", due.size(), bytes);
-  const auto vet = [&](const File& file) -> Status {
-    BlockCache index_cache(16 * kMiB);
-    ASSIGN_OR_RETURN(auto source, file.home.Open(route_.from->fs(), file.family));
-    ASSIGN_OR_RETURN(const auto reader, HFileReader::Open(stage.Watch(std::move(source)), index_cache));
-    return VetForeignFile(*reader, file.family, scrutiny);
-  };
-  std::ignore = ForEachAtOnce(due.size(), [&](size_t i) {
-    due[i]->Blame(vet(*due[i]), findings);
+  Stage stage("checking", found.size(), bytes);
+  std::ignore = ForEachAtOnce(found.size(), [&](size_t i) {
+    found[i]->Blame(Vet(*found[i], scrutiny, stage, findings), findings);
     return Status();
   });
+
+  uint64_t bytes_to_copy = 0;
+  for (const File& file : files_) bytes_to_copy += file.way == Way::kCopy || file.way == Way::kRepair ? file.size : 0;
+  if (route_.to->is_local()) CheckRoom(target_disk, bytes_to_copy, findings);
 }
 
 Status Cargo::Transfer(File& file, const ReadableFile& source, const std::string& staged) const {
@@ -123,8 +171,19 @@ Status Cargo::Transfer(File& file, const ReadableFile& source, const std::string
       linkat(AT_FDCWD, source.name().c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) {
     return fs.Sync(staged);  // HBase does not.
   }
-  file.way = Way::kCopy;
+  if (file.way == Way::kLink) file.way = Way::kCopy;
   return CopyFile(source, fs, staged);
+}
+
+// Readers look in the region's folder first. If a server of ours retires the damaged file at this very moment, the good
+// one is still found there, and is retired in turn when the region next opens, since no manifest names it.
+Status Cargo::Install(const File& file, const std::string& staged) const {
+  FileSystem& fs = route_.to->fs();
+  const std::string path = file.home.Path(file.family);
+  if (file.way == Way::kRepair && IsLiveInTarget(file)) {
+    if (Status status = CommitRename(fs, staged, path); status.code() != Code::kFileNotFound) return status;
+  }
+  return MoveToArchive(fs, staged, path);
 }
 
 Status Cargo::Deliver(Staging& staging) {
@@ -132,7 +191,7 @@ Status Cargo::Deliver(Staging& staging) {
   uint64_t bytes = 0;
   for (File& file : files_) {
     // Nothing has kept a running server from deleting it until now.
-    if (file.way == Way::kIsThere && !IsInTarget(file)) file.way = Way::kCopy;
+    if (file.way == Way::kIsThere && !OpenInTarget(file).ok()) file.way = Way::kCopy;
     if (file.way == Way::kIsThere) continue;
     due.push_back(&file);
     bytes += file.size;
@@ -144,7 +203,7 @@ Status Cargo::Deliver(Staging& staging) {
     ASSIGN_OR_RETURN(auto source, file.home.Open(route_.from->fs(), file.family));
     const std::string staged = staging.NewPath();
     Status status = Transfer(file, *stage.Watch(std::move(source)), staged);
-    if (status.ok()) status = MoveToArchive(staging.fs(), staged, file.home.Path(file.family));
+    if (status.ok()) status = Install(file, staged);
     if (!status.ok()) std::ignore = staging.fs().Remove(staged);
     return status;
   });
@@ -155,8 +214,10 @@ std::string Cargo::Summary() const {
   for (const File& file : files_) bytes += file.size;
   std::string text = fmt::format("{}, {}", CountOf(files_.size(), "file"), FormatByteSize(bytes));
   const char* separator = ":";
-  for (const auto& [way, word] :
-       {std::pair(Way::kLink, "linked"), {Way::kCopy, "copied"}, {Way::kIsThere, "already there"}}) {
+  for (const auto& [way, word] : {std::pair(Way::kLink, "linked"),
+                                  {Way::kCopy, "copied"},
+                                  {Way::kRepair, "repaired"},
+                                  {Way::kIsThere, "already there"}}) {
     const auto count = std::ranges::count(files_, way, &File::way);
     if (count > 0) text += fmt::format("{} {} {}", std::exchange(separator, ","), WithCommas(count), word);
   }

@@ -11,13 +11,14 @@
 #include "region/inheritance.h"
 #include "tools/migration/findings.h"
 #include "tools/migration/root.h"
+#include "tools/migration/stage.h"
 
 namespace kasatka::migration {
 
 enum class Linking : bool { kNever, kWherePossible };
 
 // The store files that are to go from one root directory to the archive of another. Each arrives whole or not at
-// all, and one that is there already is passed over, so work that was cut short can simply be done again.
+// all, and a good one that is there is passed over, so work that was cut short can simply be done again.
 class Cargo {
  public:
   Cargo(const Route& route, Linking linking) : route_(route), linking_(linking) {}
@@ -25,7 +26,8 @@ class Cargo {
   // All that the region has or borrows. `owner` is its table or snapshot, for messages.
   Status Add(const Bequest& holder, const std::string& owner);
 
-  // Finds each file, and vets those that are yet to go. Changes nothing.
+  // Finds each file, and vets it: in the target if it is there, and else, or if that is damaged, in the source.
+  // Changes nothing.
   void Check(Scrutiny scrutiny, Findings& findings);
 
   // After Check. `staging` is in the target.
@@ -35,7 +37,7 @@ class Cargo {
   std::string Summary() const;
 
  private:
-  enum class Way : uint8_t { kUnknown, kLink, kCopy, kIsThere };
+  enum class Way : uint8_t { kUnknown, kLink, kCopy, kRepair, kIsThere };
 
   struct File {
     void Blame(const Status& status, Findings& findings) const {
@@ -50,8 +52,12 @@ class Cargo {
   };
 
   Status Find(File& file, const std::string& target_disk) const;
-  bool IsInTarget(const File& file) const;
+  StatusOr<std::unique_ptr<ReadableFile>> OpenInTarget(const File& file) const;
+  bool IsLiveInTarget(const File& file) const;
+  Status Vet(File& file, Scrutiny scrutiny, Stage& stage, Findings& findings) const;
+  void PlanRepair(File& file, const std::string& name, const Status& damage, Findings& findings) const;
   Status Transfer(File& file, const ReadableFile& source, const std::string& staged) const;
+  Status Install(const File& file, const std::string& staged) const;
 
   const Route& route_;
   const Linking linking_;

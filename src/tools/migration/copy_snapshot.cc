@@ -49,7 +49,9 @@ StatusOr<bool> IsInTarget(const Root& target, const std::string& name, const Sna
   if (there.status().code() == Code::kFileNotFound) return false;
   RETURN_IF_ERROR(there.status());
   if (*there == folder) return true;
-  return Error(Code::kSnapshotExists, "{} has another snapshot named {}", target.name(), name);
+  return Error(Code::kSnapshotExists,
+               "{} has another snapshot named {}, or a damaged copy; to replace it, first delete {}/{}", target.name(),
+               name, target.name(), SnapshotPath(name));
 }
 
 // In the order of HBase's ExportSnapshot. Both kinds of server keep the files of a snapshot that is under .tmp.
@@ -72,6 +74,7 @@ Status Deliver(Root& target, const std::string& name, const SnapshotFolder& fold
 }  // namespace
 
 Status CopySnapshot(const CopySnapshotOptions& options, const Config& config) {
+  WarnOfUnusedSettings(options);
   ASSIGN_OR_RETURN(const Route route, Route::Find(options, config));
   RETURN_IF_ERROR(CheckSource(*route.from, options.name));
   RETURN_IF_ERROR(CheckTarget(*route.to));

@@ -10,7 +10,9 @@ namespace {
 constexpr auto kAdvice = std::to_array<std::string_view>({
     "HBase is running, or did not stop cleanly. Start it, wait until its regions are open and its procedures have "
     "ended, and stop it with stop-hbase.sh",
-    "Say where HBase kept its logs, with -D hbase.wal.dir=DIR_OR_URL or --conf hbase-site.xml",
+    "Nothing shows that HBase stopped cleanly, and its last writes may be in logs that are not here. If it kept them "
+    "elsewhere, give -D hbase.wal.dir=DIR_OR_URL or --conf hbase-site.xml. Otherwise start it with its WALs, enable "
+    "these tables, stop it with stop-hbase.sh, and take the whole root directory, with its empty files and folders",
     "Put hbase:meta right in HBase. `hbase hbck` shows what is wrong, and HBCK2 mends it",
     "Alter these tables in HBase: remove coprocessors and replicas; turn off MOB, encryption or LZO, and then run "
     "major_compact. Take their snapshots again",

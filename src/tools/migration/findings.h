@@ -11,7 +11,7 @@
 namespace kasatka::migration {
 
 // What the user can do about an obstacle, in the order in which it is best done.
-enum class Remedy : uint8_t { kStopCleanly, kNameLogs, kRepairMeta, kAlter, kRewrite, kReplaceFile, kAccess, kTarget };
+enum class Remedy : uint8_t { kStopCleanly, kFindLogs, kRepairMeta, kAlter, kRewrite, kReplaceFile, kAccess, kTarget };
 
 // Gathers all that stands in the way, so that the user learns of it at once. Safe for any number of threads.
 class Findings {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/byte_reader.h"
 #include "proto/common.pb.h"
 #include "proto/convert.h"
 #include "tools/migration/hbase_store.h"
@@ -26,6 +27,10 @@ Status ReadRegions(FileSystem& fs, HBaseCatalog& catalog) {
       if (proto.replica_id() != 0) continue;
       if (is_own && !was_split && !proto.split() && !proto.offline()) {
         catalog.tables[region->table()].regions.push_back(*region);
+        if (const auto opened = columns.find("seqnumDuringOpen"); opened != columns.end()) {
+          catalog.opened_at[region->encoded_name()] =
+              static_cast<int64_t>(ByteReader(opened->second).BigEndian<uint64_t>());
+        }
       } else {
         catalog.parents.insert(region->encoded_name());
       }

@@ -23,6 +23,7 @@ struct HBaseCatalog {
 
   std::map<TableName, Table> tables;
   std::set<std::string> parents;  // The encoded names of regions that were split or merged, whose folders may linger.
+  std::map<std::string, int64_t> opened_at;  // By encoded name, the sequence id at which a region last opened.
   std::map<std::string, Config> namespaces;
   std::vector<UserPermission> grants;
 };

@@ -23,18 +23,21 @@ StatusOr<std::vector<std::string>> ListVisible(FileSystem& fs, const std::string
   return names;
 }
 
-// Each opening and closing leaves a marker of the sequence id up to which all is in store files. A file of edits is
-// named after its last.
-StatusOr<bool> HasEdits(FileSystem& fs, const RegionInfo& region) {
+// What a region has in recovered.edits, as sequence ids. Each is -1 if there is none.
+struct Edits {
+  int64_t flushed = -1;  // From the marker that each opening and closing leaves. All up to it is in store files.
+  int64_t last = -1;     // A file of edits is named after its last.
+};
+
+StatusOr<Edits> ListEdits(FileSystem& fs, const RegionInfo& region) {
   ASSIGN_OR_RETURN(const std::vector<std::string> names, ListVisible(fs, EditsPath(region)));
-  int64_t flushed = -1;
-  int64_t last_edit = -1;
+  Edits edits;
   for (const std::string& name : names) {
     const std::optional<int64_t> number = ParseInteger(name.substr(0, name.size() - kMarkerEnd.size()));
-    if (name.ends_with(kMarkerEnd)) flushed = std::max(flushed, number.value_or(-1));
-    last_edit = std::max(last_edit, ParseInteger(name).value_or(-1));  // HBase ignores other names too.
+    if (name.ends_with(kMarkerEnd)) edits.flushed = std::max(edits.flushed, number.value_or(-1));
+    edits.last = std::max(edits.last, ParseInteger(name).value_or(-1));  // HBase ignores other names too.
   }
-  return last_edit > flushed;
+  return edits;
 }
 
 // The others move regions, flush them or take snapshots, and leave the tables as they are.
@@ -49,7 +52,7 @@ bool ChangesTables(std::string_view name) {
 StatusOr<HBaseLogs> HBaseLogs::Find(const Root& root, const Config& config) {
   HBaseLogs found(root);
   ASSIGN_OR_RETURN(found.master_data_, Root::Find(JoinPath(root.url(), "MasterData"), config));
-  const auto setting = config.find("hbase.wal.dir");
+  const auto setting = config.find(kFolderKey);
   if (setting == config.end() || setting->second.empty()) return found;
   ASSIGN_OR_RETURN(found.elsewhere_, Root::Find(setting->second, config));
   if (found.elsewhere_->exists()) return found;
@@ -64,10 +67,10 @@ void HBaseLogs::CheckServers(Findings& findings) const {
 // A region server that stops cleanly moves all its logs to oldWALs.
 Status HBaseLogs::CheckServerLogs(Findings& findings) const {
   FileSystem& fs = logs().fs();
-  // Some ways of copying a folder drop the empty ones within, but then these markers show that the logs were here.
-  ASSIGN_OR_RETURN(const std::vector<std::string> markers, ListVisible(fs, EditsPath(RegionInfo::Meta())));
-  if (markers.empty() && fs.List(kServerLogs).status().code() == Code::kFileNotFound) {
-    findings.Add(Remedy::kNameLogs, fmt::format("{} has no folder {}", logs().name(), kServerLogs));
+  // The markers cannot stand in for it: a start after a clean stop leaves them as they were.
+  if (fs.List(kServerLogs).status().code() == Code::kFileNotFound) {
+    findings.Add(Remedy::kFindLogs, fmt::format("{} has no folder {}. Make one only if the original holds no file",
+                                                logs().name(), kServerLogs));
   }
   ASSIGN_OR_RETURN(const std::vector<std::string> servers, ListVisible(fs, kServerLogs));
   for (const std::string& server : servers) {
@@ -104,14 +107,27 @@ Status HBaseLogs::CheckRegion(const RegionInfo& region, const TableSchema& schem
                                                    region.table().name(), root.name(), Printable(path)));
   };
   for (const Root* root : {&root_, &logs()}) {
-    ASSIGN_OR_RETURN(const bool has_edits, HasEdits(root->fs(), region));
-    if (has_edits) add(*root, EditsPath(region));
+    ASSIGN_OR_RETURN(const Edits edits, ListEdits(root->fs(), region));
+    if (edits.last > edits.flushed) add(*root, EditsPath(region));
   }
   for (const FamilySchema& family : schema.families) {
     const std::string path = JoinPath(RegionPath(region), JoinPath(family.name, "recovered.hfiles"));
     ASSIGN_OR_RETURN(const std::vector<std::string> files, ListVisible(root_.fs(), path));
     if (!files.empty()) add(root_, path);
   }
+  return {};
+}
+
+// An opening marks the last id that was used before it. A clean close flushes, logs the event under a new id, and marks
+// that; an abort marks nothing.
+Status HBaseLogs::CheckClosedAfter(const RegionInfo& region, int64_t sequence_id, Findings& findings) const {
+  for (const Root* root : {&logs(), &root_}) {  // Early releases of HBase 2 kept the markers with the data.
+    ASSIGN_OR_RETURN(const Edits edits, ListEdits(root->fs(), region));
+    if (edits.flushed > sequence_id) return {};
+  }
+  findings.Add(Remedy::kFindLogs,
+               fmt::format("table {}: {}/{} has no marker of a close after sequence id {}", region.table().name(),
+                           logs().name(), Printable(EditsPath(region)), sequence_id));
   return {};
 }
 

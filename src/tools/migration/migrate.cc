@@ -28,6 +28,7 @@ std::string Summary(const Plan& plan) {
 }  // namespace
 
 Status Migrate(const MigrateOptions& options, const Config& config) {
+  WarnOfUnusedSettings(options, HBaseLogs::kFolderKey);
   ASSIGN_OR_RETURN(const Route route, Route::Find(options, config));
   RETURN_IF_ERROR(CheckSource(*route.from));
   FileSystem& source = route.from->fs();
@@ -41,10 +42,11 @@ Status Migrate(const MigrateOptions& options, const Config& config) {
   Cargo cargo(route, options.never_link ? Linking::kNever : Linking::kWherePossible);
   ASSIGN_OR_RETURN(const Plan plan, Survey(source, logs, options, cargo, findings));
   cargo.Check(options.no_verify ? Scrutiny::kOfTags : Scrutiny::kOfEveryBlock, findings);
-  RETURN_IF_ERROR(findings.Report(kHowToSkip));
+  RETURN_IF_ERROR(findings.Report(findings.Has(Remedy::kFindLogs) ? "" : kHowToSkip));
 
   if (!options.dry_run) {
     ASSIGN_OR_RETURN(Staging staging, takeover.Begin());
+    if (options.never_link) RETURN_IF_ERROR(takeover.DropLinks());
     RETURN_IF_ERROR(cargo.Deliver(staging));
     ASSIGN_OR_RETURN(const auto logs_after, logs.Fingerprint());
     if (logs_after != logs_before) {

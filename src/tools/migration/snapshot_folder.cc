@@ -29,8 +29,12 @@ SnapshotFolder SurveySnapshot(FileSystem& fs, const std::string& name, Cargo& ca
   const std::string owner = "snapshot " + Printable(name);
   SnapshotFolder folder;
   const auto survey = [&]() -> Status {
-    ASSIGN_OR_RETURN(const SnapshotInfo info, ReadSnapshotInfo(fs, name));
-    if (info.IsExpired(SystemClock().WallMillis())) {
+    const StatusOr<SnapshotInfo> info = ReadSnapshotInfo(fs, name);
+    if (info.status().code() == Code::kSnapshotNotFound) {
+      return Error(Code::kFileNotFound, "{}/.snapshotinfo is missing", SnapshotPath(name));
+    }
+    RETURN_IF_ERROR(info.status());
+    if (info->IsExpired(SystemClock().WallMillis())) {
       findings.Note(owner + " has outlived its TTL, so a server will delete it");
     }
     ASSIGN_OR_RETURN(const SnapshotContents contents, ReadSnapshotContents(fs, SnapshotPath(name)));

@@ -7,6 +7,7 @@
 #include "master/snapshot_files.h"
 #include "master/table_folders.h"
 #include "model/paths.h"
+#include "region/region_directory.h"
 #include "tools/migration/hbase_catalog.h"
 #include "tools/migration/hbase_store.h"
 #include "tools/migration/schema_check.h"
@@ -14,6 +15,8 @@
 
 namespace kasatka::migration {
 namespace {
+
+constexpr size_t kEncodedNameLength = 32;
 
 bool Borrows(const Manifest& manifest) {
   return std::ranges::any_of(manifest.stores, [](const auto& store) {
@@ -40,6 +43,31 @@ StatusOr<Manifest::File> EntryOf(const RegionInfo& region, const StoreFile& file
   return entry;
 }
 
+bool Overlap(const RegionInfo& a, const RegionInfo& b) {
+  return (a.end_key().empty() || b.start_key() < a.end_key()) && (b.end_key().empty() || a.start_key() < b.end_key());
+}
+
+// References and links hold no cells of their own.
+StatusOr<bool> HasOwnFiles(FileSystem& fs, const std::string& region_folder) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> families, fs.List(region_folder));
+  for (const std::string& family : families) {
+    if (family.starts_with('.') || family == "recovered.edits") continue;
+    ASSIGN_OR_RETURN(const std::vector<std::string> files, fs.List(JoinPath(region_folder, family)));
+    if (!std::ranges::all_of(files, IsBorrowed)) return true;
+  }
+  return false;
+}
+
+// Whether a folder that hbase:meta does not know may be of a region that took over from those that it does. A region's
+// id is the time when it was made, and is above its parents'.
+bool MayHaveLaterWrites(FileSystem& fs, const std::string& folder, const std::vector<RegionInfo>& known) {
+  if (const StatusOr<bool> has_files = HasOwnFiles(fs, folder); has_files.ok() && !*has_files) return false;
+  const StatusOr<RegionInfo> stray = ReadRegionInfo(fs, folder);
+  return !stray.ok() || std::ranges::any_of(known, [&](const RegionInfo& region) {
+    return Overlap(region, *stray) && region.id() <= stray->id();
+  });
+}
+
 class Surveyor {
  public:
   Surveyor(FileSystem& fs, const HBaseLogs& logs, Cargo& cargo, Findings& findings)
@@ -48,9 +76,10 @@ class Surveyor {
   StatusOr<Plan> Run(const MigrateOptions& options) {
     logs_.CheckServers(findings_);
     RETURN_IF_ERROR(logs_.CheckRegion(RegionInfo::Meta(), {.families = {{"info"}, {"table"}}}, findings_));
+    if (!findings_.Has(Remedy::kStopCleanly)) RETURN_IF_ERROR(CheckMetaWasClosed());
     StatusOr<HBaseCatalog> read = HBaseCatalog::Read(fs_);
     findings_.AddFailure("HBase's own tables", read.status());
-    trusts_meta_ = read.ok() && !findings_.Has(Remedy::kStopCleanly);
+    trusts_meta_ = read.ok() && !findings_.Has(Remedy::kStopCleanly) && !findings_.Has(Remedy::kFindLogs);
     if (read.ok()) hbase_ = *std::move(read);
     if (hbase_.tables.empty()) Disagree("hbase:meta lists no table, not even HBase's own");
 
@@ -65,6 +94,23 @@ class Surveyor {
   // Until its log is replayed, the files of hbase:meta are behind.
   void Disagree(std::string what) {
     if (trusts_meta_) findings_.Add(Remedy::kRepairMeta, std::move(what));
+  }
+
+  Status CheckMetaWasClosed() {
+    BlockCache no_cache(0);
+    uint64_t flushed = 1;                      // The marker of a new one that is still open.
+    const auto ignore = [](const Status&) {};  // Reading its rows reports these.
+    for (const auto& file : OpenHBaseStore(fs_, no_cache, {}, RegionInfo::Meta(), "info", ignore)) {
+      flushed = std::max(flushed, file->sequence_id());
+    }
+    return logs_.CheckClosedAfter(RegionInfo::Meta(), static_cast<int64_t>(flushed), findings_);
+  }
+
+  Status CheckLogs(const RegionInfo& region, const TableSchema& schema) const {
+    RETURN_IF_ERROR(logs_.CheckRegion(region, schema, findings_));
+    const auto opened = hbase_.opened_at.find(region.encoded_name());
+    if (!trusts_meta_ || opened == hbase_.opened_at.end()) return {};
+    return logs_.CheckClosedAfter(region, opened->second - 1, findings_);  // That id was the first of its own.
   }
 
   Status AddTables(const std::vector<std::string>& skipped) {
@@ -88,7 +134,7 @@ class Surveyor {
     }
     ASSIGN_OR_RETURN(const TableSchema schema, ReadTableDescriptor(fs_, name));
     for (const RegionInfo& region : hbase_.tables[name].regions) {
-      RETURN_IF_ERROR(logs_.CheckRegion(region, schema, findings_));
+      RETURN_IF_ERROR(CheckLogs(region, schema));
     }
     return {};
   }
@@ -109,7 +155,7 @@ class Surveyor {
     std::vector<Bequest> regions(known.regions.size());
     RETURN_IF_ERROR(ForEachAtOnce(regions.size(), [&](size_t i) {
       regions[i] = {known.regions[i], ReadRegion(known.regions[i], table.schema)};
-      return logs_.CheckRegion(known.regions[i], table.schema, findings_);
+      return CheckLogs(known.regions[i], table.schema);
     }));
     SettleStamps(name, regions);
     for (Bequest& one : regions) {
@@ -149,8 +195,15 @@ class Surveyor {
     }
     for (const std::string& folder : folders) {
       if (!trusts_meta_ || folder.starts_with('.') || hbase_.parents.contains(folder)) continue;
-      findings_.Note(fmt::format("{} stays behind: it is no region in hbase:meta, so HBase did not serve it",
-                                 Printable(JoinPath(TablePath(name), folder))));
+      const std::string path = JoinPath(TablePath(name), folder);
+      if (folder.size() == kEncodedNameLength && MayHaveLaterWrites(fs_, path, table.regions)) {
+        Disagree(
+            fmt::format("table {}: {} is no region in hbase:meta, but may hold later writes than those that are. "
+                        "See that hbase:meta has lost no file; or, to give up its cells, move the folder away",
+                        name.name(), Printable(path)));
+      } else {
+        findings_.Note(Printable(path) + " stays behind: it is no region in hbase:meta");
+      }
     }
     return {};
   }

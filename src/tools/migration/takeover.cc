@@ -2,8 +2,11 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include <filesystem>
+
 #include "base/checksum.h"
 #include "fs/files.h"
+#include "fs/local_file.h"
 #include "master/snapshot_files.h"
 #include "master/table_folders.h"
 #include "model/paths.h"
@@ -70,6 +73,17 @@ StatusOr<Staging> Takeover::Begin() {
     RETURN_IF_ERROR(staging.Discard(std::string(path)));
   }
   return staging;
+}
+
+Status Takeover::DropLinks() const {
+  if (!target_.is_local()) return {};
+  std::error_code error;
+  std::filesystem::recursive_directory_iterator entry(target_.path(), error);
+  while (!error && entry != end(entry)) {
+    if (entry->is_regular_file(error) && entry->hard_link_count(error) > 1) std::filesystem::remove(*entry, error);
+    if (!error) entry.increment(error);
+  }
+  return error ? SystemError("remove the hard links in", target_.name(), error.value()) : Status();
 }
 
 // It acts as a master, with no region server.

@@ -20,6 +20,9 @@ class Takeover {
   // Of an earlier try, only the store files are kept, in the archive. Those never change, so the source may have.
   StatusOr<Staging> Begin();
 
+  // After Begin. Removes the hard links that an earlier try made, also to files that are no longer wanted.
+  Status DropLinks() const;
+
   // Once all the plan's files are in the archive.
   Status Finish(const Plan& plan);
 
