@@ -13,6 +13,7 @@ from harness.servers import Server, serve
 
 # The session timeout is how long HBase waits for its own ghost after a kill.
 SETTINGS = ["hbase.wal.hsync=true", "zookeeper.session.timeout=6000"]
+PATIENCE = "hbase.client.retries.number=100000"  # HBase refuses writes while it flushes, and reads while it starts.
 WARMUP = (
     "get:9,get-column:3,get-missing:3,put:9,increment:3,check-and-put:3 scan:9,scan-filtered:3,scan-reversed,slice:3"
 )
@@ -50,7 +51,8 @@ class Generator:
     def start(self, command: str) -> Iterator[Iterator[Outcome]]:
         """Yields each step's outcome as it ends."""
         quorum = f"hbase.zookeeper.quorum={ports.LOOPBACK}:{ports.ZOOKEEPER + self.port_offset}"
-        words = [str(self.options.binary), "bench", "--json", "--keep", "-D", quorum, *self.flags, *command.split()]
+        words = [str(self.options.binary), "bench", "--json", "--keep", "-D", quorum, "-D", PATIENCE]
+        words += [*self.flags, *command.split()]
         with spawn(f"kasatka bench {command}", words, self.folder / "generator.log", {}) as process:
             yield _outcomes(process)
 

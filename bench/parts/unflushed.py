@@ -14,7 +14,7 @@ from harness.report import Column
 
 TABLE = "unflushed"
 REGIONS = 16  # So that none is large enough to flush.
-EAGER = "-D hbase.client.pause=1 -D hbase.client.retries.number=100000"
+EAGER = "-D hbase.client.pause=1"
 READ_ALL = "scan-all --in-flight 1 --seconds 0"
 MEMORY_COLUMNS = [Column("Resident, MB", 0), Column("After a full garbage collection, MB", 0)]
 RESTART_COLUMNS = [Column("Seconds", 2)]

@@ -32,9 +32,9 @@ void SettleTempFolder(std::string& folder) {
 }
 
 int Run(std::string_view name, const CommonOptions& common,
-        const std::function<Status(const client::ClientOptions&)>& work) {
+        const std::function<Status(const client::ClientOptions&)>& work, client::ClientOptions client = {}) {
   CatchSignals();
-  client::ClientOptions client{.cancelled = [] { return caught_signal != 0; }};
+  client.cancelled = [] { return caught_signal != 0; };
   Status status = client.Apply(common.config, common.settings);
   if (status.ok()) status = work(client);
   if (status.ok()) return 0;
@@ -59,7 +59,10 @@ int RunExport(const CommonOptions& common, transfer::ExportOptions options) {
 }
 
 int RunBench(const CommonOptions& common, const bench::BenchOptions& options) {
-  return Run("bench", common, [&](const auto& client) { return bench::Run(options, client); });
+  std::signal(SIGPIPE, SIG_IGN);   // Its table is still to be dropped.
+  constexpr int64_t kRetries = 7;  // Some 6 s, which outlasts a split or a move.
+  return Run("bench", common, [&](const auto& client) { return bench::Run(options, client); },
+             {.max_retries = kRetries});
 }
 
 }  // namespace kasatka

@@ -122,9 +122,8 @@ void ReplicationSink::WarnOfDroppedMarkers(const TableOptions& table) {
   if (std::ranges::all_of(table.families, keeps_markers)) return;
   if (const MutexLock lock(mu_); !warned_of_.insert(table.name).second) return;
   LogWarning(
-      "table {} takes replicated edits; until they end, set its hbase.hregion.majorcompaction to 0, or a put that "
-      "comes "
-      "after its delete may be seen again",
+      "table {} takes replicated edits; until they end, set its hbase.hregion.majorcompaction to 0, or a put "
+      "that comes after its delete may be seen again",
       table.name.name());
 }
 

@@ -1,1 +1,1 @@
-kasatka_layer(tools USES client hfile master PRIVATE csv nlohmann_json::nlohmann_json)
+kasatka_layer(tools USES client gateway hfile master PRIVATE csv nlohmann_json::nlohmann_json)

@@ -59,6 +59,14 @@ def test_a_rate_sets_the_number_of_calls(transfer: Transfer) -> None:
     assert gets["calls"] == 25
 
 
+def test_the_table_is_dropped_when_no_one_reads_the_output(transfer: Transfer) -> None:
+    with transfer.start("bench", "--table", transfer.table, "load", "get", "--rows", "10") as process:
+        assert process.stdout
+        process.stdout.close()
+        assert process.wait() == 1
+    assert not transfer.exists()
+
+
 def test_a_table_that_it_did_not_make_is_left_alone(transfer: Transfer) -> None:
     transfer.load("a.csv", "k,v\na,1\n")
     for step in ("load", "put", "drop"):
@@ -69,6 +77,7 @@ def test_a_table_that_it_did_not_make_is_left_alone(transfer: Transfer) -> None:
 def test_a_kept_table_is_used_only_with_its_shape(transfer: Transfer) -> None:
     bench(transfer, f"load --keep {SMALL}")
     assert "was loaded with --rows 50 " in refusal(transfer, "get")
+    assert "another --family" in refusal(transfer, f"get {SMALL} --family COMPRESSION=LZ4")
     bench(transfer, f"get {SMALL}")
     assert transfer.exists()
     bench(transfer, "drop")
@@ -81,6 +90,7 @@ def test_a_kept_table_is_used_only_with_its_shape(transfer: Transfer) -> None:
         ("load gte", "there is no workload 'gte'"),
         ("load get:0,put", "must be a positive whole number"),
         ("get", "begin with the step load"),
+        ("load --family COMPRESION=LZ4", "no attribute COMPRESION"),
         ("load --values missing.txt", "missing.txt"),
     ],
 )

@@ -25,8 +25,8 @@ class Bench {
     Status status;
     for (size_t i = 0; i < steps.size() && status.ok(); ++i) {
       const StatusOr<Measurement> measured = steps[i]();
-      if (measured.ok()) report.Print(options_.steps[i], *measured);
-      status = measured.status().WithContext(options_.steps[i]);
+      status =
+          measured.ok() ? report.Print(options_.steps[i], *measured) : measured.status().WithContext(options_.steps[i]);
     }
     if (table_->is_new() && !options_.keep) status.Update(table_->Drop());
     return status;

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "fs/local_file.h"
+
 namespace kasatka::bench {
 namespace {
 
@@ -33,7 +35,7 @@ Report::Report(bool json) : json_(json) {
   fmt::print("\n");
 }
 
-void Report::Print(std::string_view step, const Measurement& measured) const {
+Status Report::Print(std::string_view step, const Measurement& measured) const {
   if (json_) {
     nlohmann::ordered_json line{
         {"step", step}, {"seconds", measured.seconds}, {"calls", measured.calls}, {"rows", measured.rows}};
@@ -46,7 +48,7 @@ void Report::Print(std::string_view step, const Measurement& measured) const {
     for (const Quantile& quantile : kQuantiles) fmt::print("{:>10.3f}", MillisAt(quantile, measured));
   }
   fmt::print("\n");
-  std::ignore = std::fflush(stdout);
+  return std::fflush(stdout) == 0 ? Status() : SystemError("write to", "standard output");
 }
 
 }  // namespace kasatka::bench

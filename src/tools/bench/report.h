@@ -11,7 +11,7 @@ class Report {
  public:
   explicit Report(bool json);
 
-  void Print(std::string_view step, const Measurement& measured) const;
+  Status Print(std::string_view step, const Measurement& measured) const;
 
  private:
   bool json_;

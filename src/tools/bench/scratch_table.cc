@@ -1,5 +1,6 @@
 #include "tools/bench/scratch_table.h"
 
+#include "gateway/family_defaults.h"
 #include "net/socket.h"
 
 namespace kasatka::bench {
@@ -7,12 +8,21 @@ namespace {
 
 constexpr const char* kContentsAttribute = "KASATKA_BENCH_1";
 
-Status Create(const client::Admin& admin, const TableName& name, const std::string& contents,
-              const BenchOptions& options) {
-  FamilySchema values{.name = std::string(kValueFamily)};
-  for (const std::string& attribute : options.family_attributes) {
-    RETURN_IF_ERROR(AddConfigAssignment(attribute, values.attributes));
+// A server keeps any attribute that it is given, so a misspelt one would be measured as if it were in force.
+StatusOr<Config> ParseAttributes(const std::vector<std::string>& assignments) {
+  Config attributes;
+  for (const std::string& assignment : assignments) RETURN_IF_ERROR(AddConfigAssignment(assignment, attributes));
+  for (const auto& [key, value] : attributes) {
+    if (key == "VERSIONS") return Error(Code::kInvalidArgument, "give --versions in place of --family VERSIONS");
+    if (key.contains('.') || gateway::FamilyDefaults().contains(key)) continue;
+    return Error(Code::kInvalidArgument, "--family knows no attribute {}", Printable(key));
   }
+  return attributes;
+}
+
+Status Create(const client::Admin& admin, const TableName& name, const std::string& contents, const Config& attributes,
+              const BenchOptions& options) {
+  FamilySchema values{.name = std::string(kValueFamily), .attributes = attributes};
   values.attributes["VERSIONS"] = std::to_string(options.shape.versions);
   TableSchema schema{.name = name,
                      .attributes = {{kContentsAttribute, contents}},
@@ -31,6 +41,7 @@ Status Create(const client::Admin& admin, const TableName& name, const std::stri
 
 StatusOr<ScratchTable> ScratchTable::Open(client::ClientOptions client, const TableName& name,
                                           const std::string& contents, const BenchOptions& options) {
+  ASSIGN_OR_RETURN(const Config attributes, ParseAttributes(options.family_attributes));
   client.cancelled = [] { return false; };  // It is dropped after a Ctrl-C too.
   ASSIGN_OR_RETURN(const client::Client connected, client::Client::Connect(std::move(client)));
   const client::Admin admin = connected.GetAdmin();
@@ -39,7 +50,7 @@ StatusOr<ScratchTable> ScratchTable::Open(client::ClientOptions client, const Ta
     if (options.steps.front() != "load" && options.steps.front() != "create") {
       return Error(Code::kTableNotFound, "there is no table {}; begin with the step load", name.name());
     }
-    RETURN_IF_ERROR(Create(admin, name, contents, options));
+    RETURN_IF_ERROR(Create(admin, name, contents, attributes, options));
     return ScratchTable(admin, name, true);
   }
   ASSIGN_OR_RETURN(const TableSchema schema, admin.GetSchema(name));
@@ -51,6 +62,10 @@ StatusOr<ScratchTable> ScratchTable::Open(client::ClientOptions client, const Ta
   if (held->second != contents && options.steps != std::vector<std::string>{"drop"}) {
     return Error(Code::kInvalidArgument, "the table {} was loaded with {}; give those, or run the step drop alone",
                  name.name(), Printable(held->second));
+  }
+  if (!std::ranges::includes(schema.families.front().attributes, attributes)) {
+    return Error(Code::kInvalidArgument, "the table {} was made with another --family; run the step drop first",
+                 name.name());
   }
   return ScratchTable(admin, name, false);
 }

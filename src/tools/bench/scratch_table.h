@@ -12,7 +12,7 @@ namespace kasatka::bench {
 // The benchmark's own table. An attribute says what it holds, so that no other table is ever written or dropped.
 class ScratchTable {
  public:
-  // Creates it if it is missing and the first step is a load.
+  // Creates it if it is missing and the first step is `create` or `load`.
   static StatusOr<ScratchTable> Open(client::ClientOptions client, const TableName& name, const std::string& contents,
                                      const BenchOptions& options);
 
