@@ -4,6 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/courtesy.h"
+
 namespace kasatka {
 
 void NameThisThread(const std::string& name) { pthread_setname_np(pthread_self(), name.substr(0, 15).c_str()); }
@@ -51,6 +53,7 @@ void ThreadPool::AddThreadIfNeeded() {
 
 void ThreadPool::Work() {
   NameThisThread(name_);
+  SetCourtesy(priority_ == ThreadPriority::kBackground);
   if (priority_ == ThreadPriority::kBackground) setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
 
   const MutexLock lock(mu_);

@@ -1,5 +1,7 @@
 #include "cli/flags.h"
 
+#include <CLI/CLI.hpp>
+
 #include "base/bytes.h"
 #include "base/config_files.h"
 #include "base/security_settings.h"

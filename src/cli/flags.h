@@ -1,6 +1,5 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <string>
 #include <vector>
 
@@ -10,6 +9,11 @@
 #include "tools/migration/migrate.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+class Option;
+}  // namespace CLI
 
 namespace kasatka {
 

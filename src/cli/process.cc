@@ -1,6 +1,5 @@
 #include "cli/process.h"
 
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -12,6 +11,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/courtesy.h"
 #include "base/logging.h"
 #include "base/thread_pool.h"
 #include "fs/local_file.h"
@@ -60,13 +60,6 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// A thread of ours that wakes while every core is busy waits its turn, and then finds several requests or writes to
-// deal with at once. With a core free it runs at once. Threads inherit this.
-void StopPreempting() {
-  const sched_param none{};
-  sched_setscheduler(0, SCHED_BATCH, &none);
-}
-
 // One datagram is all of sd_notify that we need, and libsystemd would load five more libraries at each start.
 void NotifySystemd(std::string_view message) {
   const char* name = std::getenv("NOTIFY_SOCKET");
@@ -88,7 +81,7 @@ void BecomeServerProcess(char** argv) {
   NameThisThread("kasatka");  // After StartAgain() it would be "exe".
   umask(S_IRWXG | S_IRWXO);   // For what libraries create, such as the audit log.
   RaiseFileLimit();
-  StopPreempting();
+  AdaptCourtesy();
   BlockAwaitedSignals();
   std::signal(SIGPIPE, SIG_IGN);
 }

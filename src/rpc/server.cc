@@ -1,5 +1,6 @@
 #include "rpc/server.h"
 
+#include "base/courtesy.h"
 #include "base/settings.h"
 
 namespace kasatka {
@@ -13,6 +14,7 @@ constexpr size_t kMaxBytesOnLoop = 4 * kMiB;
 
 void RpcServer::Dispatch(const Service& service, std::string_view service_name, std::string_view method_name, Call call,
                          Instant arrived, Instant now) const {
+  NoteRequests(1);
   const Method* method = service.Find(method_name);
   call.reply.StartTiming(meter, {method, arrived, now - arrived});
   if (method == nullptr) {

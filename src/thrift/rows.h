@@ -34,9 +34,9 @@ inline constexpr Type kTypeOf<RowResults> = Type::kList;
 template <>
 inline constexpr Type kTypeOf<Results> = Type::kList;
 
-void Encode(const Writer& reply, const CellList& list);
-void Encode(const Writer& reply, const RowResults& results);
-void Encode(const Writer& reply, const Result& result);
-void Encode(const Writer& reply, const Results& results);
+void Encode(const Writer& out, const CellList& list);
+void Encode(const Writer& out, const RowResults& results);
+void Encode(const Writer& out, const Result& result);
+void Encode(const Writer& out, const Results& results);
 
 }  // namespace kasatka::thrift

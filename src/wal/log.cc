@@ -1,6 +1,7 @@
 #include "wal/log.h"
 
 #include "base/cork.h"
+#include "base/courtesy.h"
 #include "base/logging.h"
 #include "base/settings.h"
 
@@ -67,7 +68,8 @@ void Log::WriteWhileThereIsWork() {
   const MutexLock lock(mu_);
   if (state_ != State::kScheduled) return;
   state_ = State::kIdle;
-  while (!(writing_.empty() && open_.empty()) && WriteOneGroup()) {
+  for (uint64_t before = finished_; !(writing_.empty() && open_.empty()) && WriteOneGroup(); before = finished_) {
+    NoteRequests(finished_ - before);
   }
 }
 
