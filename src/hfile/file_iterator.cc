@@ -89,6 +89,7 @@ class FileIterator final : public CellIterator {
   }
 
   std::shared_ptr<const void> Owner() const override { return std::make_shared<Shared<Block>>(block_); }
+  std::string_view OwnedBytes() const override { return block_->storage.view(); }
 
   void Resume() override {
     const std::string target = std::move(stalled_target_);

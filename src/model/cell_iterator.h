@@ -42,6 +42,8 @@ class CellIterator {
   virtual void Offer(PlainRows& rows) = 0;
   // What keeps the current cell's bytes where they are, even once this has gone.
   virtual std::shared_ptr<const void> Owner() const = 0;
+  // All that the owner keeps, if that would otherwise be freed while the read goes on.
+  virtual std::string_view OwnedBytes() const { return {}; }
 
   // Does nothing unless stalled.
   virtual void Resume() {}

@@ -2,13 +2,20 @@
 
 namespace kasatka {
 
-void Loans::AppendCell(const Cell& cell, std::shared_ptr<const void> owner, Buffer& block) {
+bool Loans::AppendCell(const Cell& cell, const CellIterator& source, Buffer& block) {
   const auto length = static_cast<uint32_t>(KeyValueLength(cell));
-  if (const size_t size = block.size() + sizeof length + length; size > block.capacity()) Enlarge(block, 2 * size);
+  const size_t size = block.size() + sizeof length + length;
+  const std::string_view owned = source.OwnedBytes();
+  const bool is_held = !owned.empty() && !empty() && loans_.back().owned == owned.data();
+  const size_t held = held_bytes() + (is_held ? 0 : owned.size());
+  if (held > (2 * size) + kSpareHeldBytes) return false;
+
+  if (size > block.capacity()) Enlarge(block, 2 * size);
   block.AppendBigEndian(length);
   block.Append({cell.key_value, cell.value.data()});
-  loans_.push_back({block.size(), cell.value, std::move(owner)});
+  loans_.push_back({block.size(), cell.value, is_held ? nullptr : source.Owner(), owned.data(), held});
   block.Extend(cell.value.size());
+  return true;
 }
 
 // Left to itself, the block would copy its unfilled places too.

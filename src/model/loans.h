@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/buffer.h"
-#include "model/cell.h"
+#include "model/cell_iterator.h"
 
 namespace kasatka {
 
@@ -17,9 +17,11 @@ class Loans {
   static bool IsWorthIt(const Cell& cell) { return cell.value.size() >= kLeastBytes && cell.tags.empty(); }
 
   bool empty() const { return loans_.empty(); }
+  // Of the files' blocks that they keep in memory.
+  size_t held_bytes() const { return empty() ? 0 : loans_.back().held_bytes; }
 
-  // The cell has its `key_value`, which lasts as long as `owner`.
-  void AppendCell(const Cell& cell, std::shared_ptr<const void> owner, Buffer& block);
+  // For a cell of `source`. Does nothing, and is false, if the loans would then hold far more than is sent.
+  bool AppendCell(const Cell& cell, const CellIterator& source, Buffer& block);
   // For a block that is cut to this size.
   void Truncate(size_t size);
 
@@ -30,11 +32,14 @@ class Loans {
 
  private:
   static constexpr size_t kLeastBytes = 4096;
+  static constexpr size_t kSpareHeldBytes = 4 << 20;  // Beyond twice the size of the cell block.
 
   struct Loan {
     size_t offset;
     std::string_view value;
-    std::shared_ptr<const void> owner;
+    std::shared_ptr<const void> owner;  // Null if it is that of the loan before.
+    const char* owned;
+    size_t held_bytes;  // By this loan and those before it.
   };
 
   void Enlarge(Buffer& block, size_t capacity) const;

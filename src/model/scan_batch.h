@@ -44,11 +44,11 @@ struct ScanBatch {
 
   // For a cell of `source`, in the block or MemStore where that stands.
   void Add(const Cell& cell, const CellIterator& source, const ScanLimits& limits) {
-    if (!Loans::IsWorthIt(cell) || limits.loans == nullptr) [[likely]] {
+    if (!Loans::IsWorthIt(cell) || limits.loans == nullptr || !limits.loans->AppendCell(cell, source, cells))
+        [[likely]] {
       return Add(cell, limits.tags);
     }
     weight += WeightOf(cell);
-    limits.loans->AppendCell(cell, source.Owner(), cells);
     ++cell_count;
   }
 

@@ -184,7 +184,7 @@ Status RegionScanner::Run(const ScanLimits& limits, ScanBatch& batch) {
 
     if (state_ == State::kBetweenRows) {
       if (work_ >= kWorkPerTick) RETURN_IF_ERROR(Tick(limits));
-      if (takes_plain_rows_ && passed_start_ && TakePlainRows(row, limits, batch)) continue;
+      if (takes_plain_rows_ && passed_start_ && TryPlainRows(row, limits, batch)) continue;
       EnterRow(row, batch);
       if (state_ != State::kInRow) continue;
     }
@@ -229,6 +229,16 @@ std::string_view RegionScanner::UpcomingRow() {
     row_excluded_ = !query_.start_row.empty() && compare(row, query_.start_row) < (query_.include_start_row ? 0 : 1);
   }
   return row;
+}
+
+// A row that is refused late has been copied for nothing, so a run of refusals makes it try less often.
+bool RegionScanner::TryPlainRows(std::string_view row, const ScanLimits& limits, ScanBatch& batch) {
+  constexpr uint32_t kPatience = 8;
+  constexpr uint32_t kRowsPerTry = 16;
+  const bool tries = rows_not_plain_ < kPatience || rows_not_plain_ % kRowsPerTry == 0;
+  const bool took = tries && TakePlainRows(row, limits, batch);
+  rows_not_plain_ = took ? 0 : rows_not_plain_ + 1;
+  return took;
 }
 
 // From the source whose cell `row` views, up to the next row of any other. False if it took none.

@@ -60,6 +60,7 @@ class RegionScanner {
   Status Tick(const ScanLimits& limits);
 
   std::string_view UpcomingRow();
+  bool TryPlainRows(std::string_view row, const ScanLimits& limits, ScanBatch& batch);
   bool TakePlainRows(std::string_view row, const ScanLimits& limits, ScanBatch& batch);
   void EnterRow(std::string_view row, ScanBatch& batch);
   StatusOr<bool> ReadRow(const ScanLimits& limits, ScanBatch& batch);
@@ -82,6 +83,7 @@ class RegionScanner {
   bool needs_whole_rows_ = false;
   bool single_row_ = false;
   bool takes_plain_rows_ = false;
+  uint32_t rows_not_plain_ = 0;  // Since the last that was.
   // The essential ones come first. The others are deferred: read only in rows that the filter has passed.
   std::vector<FamilyScanner> families_;
   size_t essential_count_ = 0;

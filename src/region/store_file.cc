@@ -42,6 +42,7 @@ class StoreFile::Iterator final : public CellIterator {
     Show();
   }
   std::shared_ptr<const void> Owner() const override { return whole_->Owner(); }
+  std::string_view OwnedBytes() const override { return whole_->OwnedBytes(); }
   void Resume() override {
     whole_->Resume();
     Show();

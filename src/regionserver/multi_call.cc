@@ -18,7 +18,7 @@ class MultiCall final : public Continuation {
 
   Status Parse(const Call& call) { return call.Parse(request_); }
 
-  size_t reply_bytes() const override { return get_reply_bytes_ + mutation_reply_bytes_; }
+  size_t reply_bytes() const override { return get_reply_bytes_ + mutation_reply_bytes_ + loans_.held_bytes(); }
 
   Status Run(Call& call) override {
     ASSIGN_OR_RETURN(const CellGuard guard, CellGuard::For(call));
@@ -33,7 +33,7 @@ class MultiCall final : public Continuation {
     }
     if (wrote_) {
       loans_.Repay(block_);
-      ReplyWhenWritten(server_, call, std::shared_ptr<const pb::MultiResponse>(arena_, &response_), std::move(block_),
+      ReplyWhenWritten(server_, call, std::shared_ptr<const pb::MultiResponse>(response_arena_, &response_), std::move(block_),
                        BatchSubject(request_));
     } else {
       call.reply.Send(response_, block_, loans_, [&](SlowCall& slow) { BatchSubject{request_}(slow); });
@@ -159,9 +159,10 @@ class MultiCall final : public Continuation {
 
   const RegionFinder& regions_;
   RegionServer& server_;
-  const std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();  // Each action is half a dozen objects.
-  pb::MultiRequest& request_ = *Arena::CreateMessage<pb::MultiRequest>(arena_.get());
-  pb::MultiResponse& response_ = *Arena::CreateMessage<pb::MultiResponse>(arena_.get());
+  Arena request_arena_;  // Each action is half a dozen objects.
+  const std::shared_ptr<Arena> response_arena_ = std::make_shared<Arena>();  // It alone waits for the log.
+  pb::MultiRequest& request_ = *Arena::CreateMessage<pb::MultiRequest>(&request_arena_);
+  pb::MultiResponse& response_ = *Arena::CreateMessage<pb::MultiResponse>(response_arena_.get());
   Buffer block_;
   Loans loans_;
 

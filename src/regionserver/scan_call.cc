@@ -58,7 +58,7 @@ class ScanCall final : public Continuation {
     }
   }
 
-  size_t reply_bytes() const override { return batch_.cells.size(); }
+  size_t reply_bytes() const override { return batch_.cells.size() + loans_.held_bytes(); }
 
   Status Run(Call& call) override {
     if (!call.reply.CheckRoomFor(limits_.max_weight).ok()) limits_.max_weight = kSmallMessageBytes / 2;
