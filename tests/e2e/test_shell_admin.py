@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from server import Server, wait_until
-from test_shell import answers, ask, run
+from shell_runs import answers, ask, run
 
 ENCODED = "def encoded(row) locate_region('t', row).getRegion.getEncodedName end; nil\n"
 
