@@ -33,6 +33,11 @@ inline char* StoreBytes(char* to, std::string_view bytes) {
   return to + bytes.size();
 }
 
+// For libraries in C.
+inline const unsigned char* Unsigned(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
 // As Java's Bytes.toBytes.
 template <std::integral T>
 std::string ToBigEndian(T value) {

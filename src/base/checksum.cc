@@ -11,11 +11,7 @@
 #include "base/bytes.h"
 
 namespace kasatka {
-namespace {
-
-const unsigned char* Unsigned(std::string_view bytes) { return reinterpret_cast<const unsigned char*>(bytes.data()); }
-
-}  // namespace
+namespace {}  // namespace
 
 uint32_t Crc32c(std::string_view bytes, uint32_t so_far) {
   return ~crc32_iscsi(const_cast<unsigned char*>(Unsigned(bytes)), static_cast<int>(bytes.size()), ~so_far);

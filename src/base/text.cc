@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
@@ -49,6 +50,10 @@ std::optional<int64_t> ParseByteSize(std::string_view text) {
 }
 
 std::string ToUpper(std::string_view text) { return absl::AsciiStrToUpper(ForAbseil(text)); }
+
+bool SameIgnoringCase(std::string_view a, std::string_view b) {
+  return absl::EqualsIgnoreCase(ForAbseil(a), ForAbseil(b));
+}
 
 std::vector<std::string_view> SplitAndTrim(std::string_view text, char separator) {
   std::vector<std::string_view> parts;

@@ -16,6 +16,7 @@ std::optional<bool> ParseBool(std::string_view text);
 std::optional<int64_t> ParseByteSize(std::string_view text);
 
 std::string ToUpper(std::string_view text);
+bool SameIgnoringCase(std::string_view a, std::string_view b);
 
 // The parts between separators, without the blanks around each.
 std::vector<std::string_view> SplitAndTrim(std::string_view text, char separator);

@@ -12,7 +12,7 @@ StatusOr<int> Advise(const CommonOptions& common, const AdviseOptions& options) 
   if (options.table) {
     ASSIGN_OR_RETURN(table, TableName::Parse(*options.table));
   }
-  client::ClientOptions client_options{.max_retries = 7};  // About six seconds, since someone is waiting.
+  client::ClientOptions client_options{.max_retries = kRetriesOfCommands};
   RETURN_IF_ERROR(client_options.Apply(common.config, common.settings));
   ASSIGN_OR_RETURN(const client::Client client, client::Client::Connect(std::move(client_options)));
   ASSIGN_OR_RETURN(const advisor::Report report, advisor::Advise(client, common.settings, table, options.flags));

@@ -16,7 +16,7 @@ namespace {
 constexpr int kCouldNotCheck = 2;
 
 StatusOr<int> Check(const CommonOptions& common) {
-  client::ClientOptions options{.max_retries = 7};  // About six seconds, since someone is waiting.
+  client::ClientOptions options{.max_retries = kRetriesOfCommands};
   RETURN_IF_ERROR(options.Apply(common.config, common.settings));
   options.rpc_timeout = options.operation_timeout;  // It opens every file.
   pb::CheckResponse found;

@@ -59,10 +59,9 @@ int RunExport(const CommonOptions& common, transfer::ExportOptions options) {
 }
 
 int RunBench(const CommonOptions& common, const bench::BenchOptions& options) {
-  std::signal(SIGPIPE, SIG_IGN);   // Its table is still to be dropped.
-  constexpr int64_t kRetries = 7;  // Some 6 s, which outlasts a split or a move.
+  std::signal(SIGPIPE, SIG_IGN);  // Its table is still to be dropped.
   return Run("bench", common, [&](const auto& client) { return bench::Run(options, client); },
-             {.max_retries = kRetries});
+             {.max_retries = kRetriesOfCommands});
 }
 
 }  // namespace kasatka

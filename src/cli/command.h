@@ -61,6 +61,7 @@ struct ShellOptions {
 };
 
 inline constexpr int kFoundProblems = 1;
+inline constexpr int64_t kRetriesOfCommands = 7;  // Some 6 s: someone is waiting, but it outlasts a split or a move.
 
 // Prints the error, if it is one.
 int ExitStatusOf(const Status& status);

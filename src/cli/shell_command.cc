@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kEpochKey = "hbase.shell.timestamp.format.epoch";
 
 StatusOr<int> Run(const CommonOptions& common, const ShellOptions& options) {
-  client::ClientOptions client{.max_retries = 7};  // About six seconds, since someone is waiting.
+  client::ClientOptions client{.max_retries = kRetriesOfCommands};
   RETURN_IF_ERROR(client.Apply(common.config, common.settings));
   const auto epoch = common.config.find(kEpochKey);
   const std::optional<bool> epoch_timestamps = epoch == common.config.end() ? false : ParseBool(epoch->second);

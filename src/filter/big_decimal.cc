@@ -26,7 +26,7 @@ Status Load(std::string_view bytes, BIGNUM* unscaled, int64_t& scale) {
   scale = LoadBigEndian<int32_t>(bytes.data());
   bytes.remove_prefix(kScaleLength);
   const auto length = static_cast<int>(bytes.size());
-  BN_bin2bn(reinterpret_cast<const unsigned char*>(bytes.data()), length, unscaled);
+  BN_bin2bn(Unsigned(bytes), length, unscaled);
   if (static_cast<int8_t>(bytes.front()) < 0) {
     thread_local const Number modulus;
     BN_zero(modulus.get());

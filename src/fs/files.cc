@@ -49,6 +49,12 @@ StatusOr<std::vector<std::string>> ListIfExists(FileSystem& fs, const std::strin
   return names;
 }
 
+StatusOr<std::vector<std::string>> ListVisible(FileSystem& fs, const std::string& path) {
+  ASSIGN_OR_RETURN(std::vector<std::string> names, ListIfExists(fs, path));
+  std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
+  return names;
+}
+
 Status WriteFile(FileSystem& fs, const std::string& path, std::string_view bytes) {
   ASSIGN_OR_RETURN(const auto file, fs.Create(path));
   RETURN_IF_ERROR(file->Append(bytes));

@@ -12,6 +12,8 @@ StatusOr<std::string> ReadFile(FileSystem& fs, const std::string& path);
 
 // A missing directory holds nothing.
 StatusOr<std::vector<std::string>> ListIfExists(FileSystem& fs, const std::string& path);
+// Likewise, without the names that begin with a dot.
+StatusOr<std::vector<std::string>> ListVisible(FileSystem& fs, const std::string& path);
 
 // Syncs the bytes, but not the name.
 Status WriteFile(FileSystem& fs, const std::string& path, std::string_view bytes);

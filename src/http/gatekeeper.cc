@@ -1,10 +1,10 @@
 #include "http/gatekeeper.h"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/match.h>
 
 #include <optional>
 
+#include "base/text.h"
 #include "http/url.h"
 #include "security/authenticator.h"
 #include "security/secrets.h"
@@ -13,10 +13,6 @@ namespace kasatka::http {
 namespace {
 
 constexpr Milliseconds kCookieLifetime = std::chrono::hours(1);
-
-bool IsWord(std::string_view text, const char* word) {
-  return absl::EqualsIgnoreCase({text.data(), text.size()}, word);
-}
 
 // REST's clients give it as a parameter, and Thrift's as a header. Neither is ignored anywhere, since the request would
 // then have the proxy's own rights.
@@ -29,7 +25,7 @@ StatusOr<std::optional<std::string>> UserAskedFor(const Request& request) {
   std::string_view query = request.target;
   for (TakeUntil('?', query); !query.empty();) {
     std::string_view parameter = TakeUntil('&', query);
-    if (!IsWord(TakeUntil('=', parameter), "doas")) continue;
+    if (!SameIgnoringCase(TakeUntil('=', parameter), "doas")) continue;
     is_repeated |= user.has_value();
     user = Unescape(parameter, Plus::kSpace);
   }
@@ -76,7 +72,8 @@ Status Gatekeeper::Authenticate(const Request& request, const Connection& connec
   }
   // A ticket goes before a cookie, which may be left from another user.
   std::string_view authorization = request.Header("authorization");
-  if (IsWord(TakeUntil(' ', authorization), "negotiate")) return Negotiate(authorization, connection, session);
+  if (SameIgnoringCase(TakeUntil(' ', authorization), "negotiate"))
+    return Negotiate(authorization, connection, session);
   const std::string_view cookie = AuthCookies::FindIn(request.Header("cookie"));
   if (TakeCookie(cookie, session)) return {};
   return Error(Code::kUnauthenticated, "{}this server needs a Kerberos ticket by SPNEGO, as from curl --negotiate -u :",

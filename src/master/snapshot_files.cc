@@ -101,9 +101,7 @@ StatusOr<SnapshotInfo> FromProto(const pb::SnapshotDescription& description) {
 std::string SnapshotPath(std::string_view name) { return JoinPath(kSnapshotsPath, name); }
 
 StatusOr<std::vector<std::string>> ListSnapshotNames(FileSystem& fs) {
-  ASSIGN_OR_RETURN(std::vector<std::string> names, ListIfExists(fs, std::string(kSnapshotsPath)));
-  std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
-  return names;
+  return ListVisible(fs, std::string(kSnapshotsPath));
 }
 
 StatusOr<std::vector<std::string>> ListAllSnapshotPaths(FileSystem& fs) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/buffer.h"
 #include "base/bytes.h"
@@ -126,6 +127,8 @@ inline char* EncodeKeyValue(const Cell& cell, char* to) {
 }
 
 std::string EncodeKey(const CellKey& key);
+
+inline auto ColumnOf(const Cell& cell) { return std::pair(cell.family, cell.qualifier); }
 
 // A cell's own time to live, which is kept as a tag.
 std::optional<int64_t> TtlMillisOf(std::string_view tags);

@@ -61,8 +61,6 @@ StatusOr<std::string> Combine(MutationType type, const Cell* current, const Cell
   return ToBigEndian(static_cast<uint64_t>(base) + static_cast<uint64_t>(amount));  // Wraps, as in Java.
 }
 
-auto ColumnOf(const Cell& cell) { return std::pair(cell.family, cell.qualifier); }
-
 std::vector<Cell> SortedDeltas(const Mutation& mutation) {
   std::vector<Cell> deltas;
   for (const Cell& cell : mutation.cells) deltas.push_back(cell);

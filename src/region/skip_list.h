@@ -44,8 +44,7 @@ class ListPosition {
     }
   }
 
-  Link* before() const { return before_[0]; }  // May be the head.
-  Link* after() const { return after_; }       // May be null.
+  Link* after() const { return after_; }  // May be null.
 
   // The node is no taller than the list.
   void Insert(Link* node, int height) {

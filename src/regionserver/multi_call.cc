@@ -33,8 +33,8 @@ class MultiCall final : public Continuation {
     }
     if (wrote_) {
       loans_.Repay(block_);
-      ReplyWhenWritten(server_, call, std::shared_ptr<const pb::MultiResponse>(response_arena_, &response_), std::move(block_),
-                       BatchSubject(request_));
+      ReplyWhenWritten(server_, call, std::shared_ptr<const pb::MultiResponse>(response_arena_, &response_),
+                       std::move(block_), BatchSubject(request_));
     } else {
       call.reply.Send(response_, block_, loans_, [&](SlowCall& slow) { BatchSubject{request_}(slow); });
     }
@@ -159,7 +159,7 @@ class MultiCall final : public Continuation {
 
   const RegionFinder& regions_;
   RegionServer& server_;
-  Arena request_arena_;  // Each action is half a dozen objects.
+  Arena request_arena_;                                                      // Each action is half a dozen objects.
   const std::shared_ptr<Arena> response_arena_ = std::make_shared<Arena>();  // It alone waits for the log.
   pb::MultiRequest& request_ = *Arena::CreateMessage<pb::MultiRequest>(&request_arena_);
   pb::MultiResponse& response_ = *Arena::CreateMessage<pb::MultiResponse>(response_arena_.get());

@@ -1,7 +1,5 @@
 #include "rest/media.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -10,16 +8,12 @@
 namespace kasatka::rest {
 namespace {
 
-bool SameName(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
-}
-
 // 3 for its name, 2 for type/*, 1 for anything, and 0 if it does not match.
 int Closeness(std::string_view range, std::string_view name) {
-  if (SameName(range, name)) return 3;
+  if (SameIgnoringCase(range, name)) return 3;
   if (range == "*/*" || range == "*") return 1;
   range.remove_suffix(range.ends_with("/*") ? 1 : range.size());
-  return !range.empty() && SameName(range, name.substr(0, range.size())) ? 2 : 0;
+  return !range.empty() && SameIgnoringCase(range, name.substr(0, range.size())) ? 2 : 0;
 }
 
 }  // namespace
@@ -49,7 +43,7 @@ std::optional<Media> ChooseMedia(std::string_view accept, std::span<const Media>
 std::optional<Media> FindMedia(std::string_view content_type, std::span<const Media> known) {
   const std::string_view name = content_type.substr(0, content_type.find_first_of("; "));
   for (const Media& media : known) {
-    if (SameName(media.name, name)) return media;
+    if (SameIgnoringCase(media.name, name)) return media;
   }
   return std::nullopt;
 }

@@ -74,9 +74,8 @@ StatusOr<std::string> ReadOrMakeSecret(FileSystem& fs, Random& random) {
 
 std::string Hmac(std::string_view key, std::string_view message) {
   std::string code(SHA256_DIGEST_LENGTH, '\0');
-  const unsigned char* made = HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
-                                   reinterpret_cast<const unsigned char*>(message.data()), message.size(),
-                                   reinterpret_cast<unsigned char*>(code.data()), nullptr);
+  const unsigned char* made = HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), Unsigned(message),
+                                   message.size(), reinterpret_cast<unsigned char*>(code.data()), nullptr);
   KASATKA_CHECK(made != nullptr);
   return code;
 }

@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "base/bytes.h"
 #include "base/checksum.h"
 #include "security/secrets.h"
 
@@ -16,8 +17,6 @@ constexpr size_t kMacBytes = 10;
 constexpr size_t kBlockBytes = 8;
 constexpr uint16_t kMessageType = 1;
 constexpr size_t kTrailerBytes = sizeof kMessageType + sizeof(uint32_t);
-
-const unsigned char* Unsigned(std::string_view bytes) { return reinterpret_cast<const unsigned char*>(bytes.data()); }
 
 // Two keys of DES from 14 bytes. It ignores the last bit of each byte.
 std::string SpreadKey(std::string_view bits) {

@@ -96,8 +96,6 @@ Status NoSuchScanner(int32_t id) {
                id);
 }
 
-Status NoVisibilityLabels() { return Error(Code::kUnsupported, "Kasatka does not support visibility labels"); }
-
 Status FinishSchema(TableSchema& schema, const Job& job) {
   constexpr size_t kMaxFamilies = 1000;  // Checking them takes quadratic time.
   if (schema.families.size() > kMaxFamilies) {

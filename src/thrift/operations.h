@@ -43,7 +43,6 @@ Status AnswerServerType(Job& job) {
 
 StatusOr<std::shared_ptr<gateway::Cursor>> FindScanner(Job& job, int32_t id);
 Status NoSuchScanner(int32_t id);
-Status NoVisibilityLabels();
 
 // Does what HBase's client would: sorts the families, gives them its defaults, and refuses bad ones.
 Status FinishSchema(TableSchema& schema, const Job& job);

@@ -1,6 +1,7 @@
 // The second service's gets and scans.
 
 #include "gateway/columns.h"
+#include "model/cell_security.h"
 #include "proto/client.pb.h"
 #include "thrift/operations.h"
 #include "thrift/rows.h"

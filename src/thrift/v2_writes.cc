@@ -1,6 +1,7 @@
 // The second service's puts, deletes, increments and appends.
 
 #include "gateway/deltas.h"
+#include "model/cell_security.h"
 #include "thrift/operations.h"
 #include "thrift/rows.h"
 #include "thrift/v2_types.h"

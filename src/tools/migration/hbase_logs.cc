@@ -17,12 +17,6 @@ constexpr std::string_view kMarkerEnd = ".seqid";
 std::string EditsPath(const RegionInfo& region) { return JoinPath(RegionPath(region), "recovered.edits"); }
 
 // Without Hadoop's checksum files.
-StatusOr<std::vector<std::string>> ListVisible(FileSystem& fs, const std::string& path) {
-  ASSIGN_OR_RETURN(std::vector<std::string> names, ListIfExists(fs, path));
-  std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
-  return names;
-}
-
 // What a region has in recovered.edits, as sequence ids. Each is -1 if there is none.
 struct Edits {
   int64_t flushed = -1;  // From the marker that each opening and closing leaves. All up to it is in store files.

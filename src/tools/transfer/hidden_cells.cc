@@ -19,8 +19,6 @@ struct Candidate {
   int64_t newer_in_table = 0;  // Versions that are not deleted, and that the input does not replace.
 };
 
-auto ColumnOf(const Cell& cell) { return std::pair(cell.family, cell.qualifier); }
-
 // Lays the table's cells of one row against the input's.
 class RowComparison {
  public:

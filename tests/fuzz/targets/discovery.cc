@@ -5,11 +5,10 @@
 #include "base/byte_reader.h"
 #include "fuzz/support/conversation.h"
 #include "fuzz/support/target.h"
+#include "rpc/framing.h"
 
 namespace kasatka::fuzz {
 namespace {
-
-std::string Sized(std::string_view bytes) { return ToBigEndian(static_cast<int32_t>(bytes.size())).append(bytes); }
 
 Transcript Talk(std::string_view bytes, size_t piece_bytes) {
   ZnodeTree tree(1'700'000'000'000);
@@ -40,13 +39,14 @@ void Run(std::string_view input) {
 
 Inputs Seeds() {
   const auto connect = [](int64_t session) {
-    return Sized(std::string(12, '\0') + ToBigEndian(30'000) + ToBigEndian(session) + Sized("password") + '\0');
+    return AfterItsLength(std::string(12, '\0') + ToBigEndian(30'000) + ToBigEndian(session) +
+                          AfterItsLength("password") + '\0');
   };
   Inputs seeds = {Choices(1) + "ruok", Choices(1) + connect(7)};
   for (const int32_t operation : {1, 3, 4, 8, 9, 11, 12, 100, 101, 105, -11}) {
     seeds.push_back(Choices(operation) + connect(0));
     for (int32_t id = 0; const char* path : {"/hbase", "/hbase/master", "/none"}) {
-      seeds.back() += Sized(ToBigEndian(++id) + ToBigEndian(operation) + Sized(path) + '\1');
+      seeds.back() += AfterItsLength(ToBigEndian(++id) + ToBigEndian(operation) + AfterItsLength(path) + '\1');
     }
   }
   return seeds;

@@ -116,13 +116,11 @@ void Run(std::string_view input) {
           "it does not matter in what pieces the bytes arrive");
 }
 
-std::string Sized(std::string_view bytes) { return ToBigEndian(static_cast<uint32_t>(bytes.size())).append(bytes); }
-
 std::string Greeting(const char* service, std::string_view codec, const std::string& authentication = "P") {
   pb::ConnectionHeader header;
   header.set_service_name(service);
   header.set_cell_block_codec_class(std::string(codec));
-  return Choices(5).append(kRpcMagic) + kRpcVersion + authentication + Sized(header.SerializeAsString());
+  return Choices(5).append(kRpcMagic) + kRpcVersion + authentication + AfterItsLength(header.SerializeAsString());
 }
 
 std::string CallOf(const char* method, const Message& request, std::string_view cells = {}) {
@@ -210,7 +208,7 @@ Inputs Seeds() {
   small.set_row("row");
   const std::string echoes = CallOf("OnLoop", small, "cells") + ToBigEndian(-1) + CallOf("OnWorker", small, "cells");
   Inputs seeds = {Choices(1) + "Regist", Choices(1) + "Securi" + Greeting(kEchoService, "").substr(1) + echoes,
-                  Greeting(kEchoService, "", "Q" + Sized("token")) + echoes,
+                  Greeting(kEchoService, "", "Q" + AfterItsLength("token")) + echoes,
                   Greeting(kEchoService, kKeyValueCodec) + echoes + CallOf("None", small),
                   Greeting(kEchoService, "") + CallOf("OnLoop", small, std::string(kMaxRequestBytes, 'x')) + echoes};
 
