@@ -55,6 +55,12 @@ class Terminal:
         self.type(line + "\n")
         return self.expect(r"\n" + PROMPT)
 
+    def interrupt(self) -> None:
+        """The terminal echoes the key only after it has sent the signal, so the echo may come anywhere."""
+        self.type(CTRL_C)
+        self.expect("ERROR: interrupted")
+        self.expect(PROMPT)
+
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
@@ -85,8 +91,7 @@ def test_on_a_terminal(terminal: Terminal) -> None:
     for code in [*endless, "loop { t.count }"]:
         terminal.type(f"t = get_table 't'; puts 6 * 7; {code}\n")
         terminal.expect("42")
-        terminal.type(CTRL_C)
-        assert "ERROR: interrupted" in terminal.expect(r"\n" + PROMPT)
+        terminal.interrupt()
     shown = terminal.enter(
         "n = 0; n += 1 while not n > 2; [n, 'a while ago', %w(wait until then), 9.times { break 5 }]"
     )
@@ -162,8 +167,7 @@ def test_shell_outlives_a_restart_of_the_server(server: Server, terminal: Termin
     server.kill()
     terminal.type("puts 6 * 7; get 't', 'r'\n")
     terminal.expect("42")
-    terminal.type(CTRL_C)
-    assert "ERROR: interrupted" in terminal.expect(r"\n" + PROMPT)
+    terminal.interrupt()
 
     terminal.type("get 't', 'r'\n")
     server.start()
