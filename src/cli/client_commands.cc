@@ -27,8 +27,10 @@ void CatchSignals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-void SettleTempFolder(std::string& folder) {
-  if (folder.empty()) folder = TempFolder();
+template <typename Options>
+Options WithTempFolder(Options options) {
+  if (options.temp_folder.empty()) options.temp_folder = TempFolder();
+  return options;
 }
 
 int Run(std::string_view name, const CommonOptions& common,
@@ -47,15 +49,14 @@ int Run(std::string_view name, const CommonOptions& common,
 
 }  // namespace
 
-int RunImport(const CommonOptions& common, transfer::ImportOptions options) {
-  SettleTempFolder(options.temp_folder);
-  return Run("import", common,
-             [&](const auto& client) { return transfer::Import(options, client, common.config, common.settings); });
+int RunImport(const CommonOptions& common, const transfer::ImportOptions& options) {
+  return Run("import", common, [&](const auto& client) {
+    return transfer::Import(WithTempFolder(options), client, common.config, common.settings);
+  });
 }
 
-int RunExport(const CommonOptions& common, transfer::ExportOptions options) {
-  SettleTempFolder(options.temp_folder);
-  return Run("export", common, [&](const auto& client) { return transfer::Export(options, client); });
+int RunExport(const CommonOptions& common, const transfer::ExportOptions& options) {
+  return Run("export", common, [&](const auto& client) { return transfer::Export(WithTempFolder(options), client); });
 }
 
 int RunBench(const CommonOptions& common, const bench::BenchOptions& options) {

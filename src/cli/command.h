@@ -71,8 +71,8 @@ int RunServer(ServerKind kind, const CommonOptions& common, const ServerOptions&
 int RunCheck(const CommonOptions& common, const CheckOptions& options);
 int RunCompare(const CommonOptions& common, const std::string& other_cluster, const compare::Options& options);
 int RunAdvise(const CommonOptions& common, const AdviseOptions& options);
-int RunImport(const CommonOptions& common, transfer::ImportOptions options);
-int RunExport(const CommonOptions& common, transfer::ExportOptions options);
+int RunImport(const CommonOptions& common, const transfer::ImportOptions& options);
+int RunExport(const CommonOptions& common, const transfer::ExportOptions& options);
 int RunBench(const CommonOptions& common, const bench::BenchOptions& options);
 int RunShell(const CommonOptions& common, const ShellOptions& options);
 

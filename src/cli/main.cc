@@ -115,8 +115,8 @@ int Main(int argc, char** argv) {
   migrate_options.assignments = copy_options.assignments = flags.assignments;
   if (migrate.parsed()) return ExitStatusOf(migration::Migrate(migrate_options, common->config));
   if (copy.parsed()) return ExitStatusOf(migration::CopySnapshot(copy_options, common->config));
-  if (importer.parsed()) return RunImport(*common, std::move(import_options));
-  if (exporter.parsed()) return RunExport(*common, std::move(export_options));
+  if (importer.parsed()) return RunImport(*common, import_options);
+  if (exporter.parsed()) return RunExport(*common, export_options);
   if (against.count() > 0) return RunCompare(*common, other_cluster, compare_options);
   if (bencher.parsed()) return RunBench(*common, bench_options);
   if (check.parsed()) return RunCheck(*common, check_options);
