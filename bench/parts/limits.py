@@ -39,7 +39,7 @@ def run(options: Options, folder: Path) -> str:
         for table in tables.values():
             table.run("load flush scan-all --in-flight 4")
         exchanges = _exchanges(server.process, tables)
-        one_core, two_cores = _rows_per_second_by_cores(server.process, tables[100])
+        (one_core, _), (two_cores, busy_cores) = _scale_over_cores(server.process, tables[100])
         (puts,) = tables[100].run("put --in-flight 1")
     return "\n\n".join(
         [
@@ -48,7 +48,7 @@ def run(options: Options, folder: Path) -> str:
             f"One client gets {puts.calls / puts.seconds:,.0f} synced puts a second, one at a time. "
             f"The disk makes {_syncs_per_second(folder / 'syncs'):,.0f} syncs of a page.",
             f"Filtered scans go through {one_core:,.0f} rows a second on one core and {two_cores:,.0f} on two: "
-            f"{two_cores / one_core:.2f}x.",
+            f"{two_cores / one_core:.2f}x, on the {busy_cores:.2f} cores that the client leaves.",
         ]
     )
 
@@ -67,12 +67,14 @@ def _exchanges(server: Process, tables: dict[int, Generator]) -> dict[str, dict[
     return figures
 
 
-def _rows_per_second_by_cores(server: Process, table: Generator) -> Iterator[float]:
+def _scale_over_cores(server: Process, table: Generator) -> Iterator[tuple[float, float]]:
+    """Rows a second, and how many cores the server kept busy."""
     cores = sorted(os.sched_getaffinity(0))
     for count in (1, 2):
         server.confine_to(set(cores[:count]))
+        before = server.cpu_seconds()
         (outcome,) = table.run(SPARING_THE_CLIENT)
-        yield outcome.rows / outcome.seconds
+        yield outcome.rows / outcome.seconds, (server.cpu_seconds() - before) / outcome.seconds
     server.confine_to(set(cores))
 
 
