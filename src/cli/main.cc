@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/version.h"
+#include "cli/allocator.h"
 #include "cli/flags.h"
 #include "cli/hbase_link.h"
 #include "tools/hfile_tool.h"
@@ -147,6 +148,7 @@ int ExitStatusOf(const Status& status) {
 }  // namespace kasatka
 
 int main(int argc, char** argv) {
+  kasatka::GrowHeapInHugePages();
   const bool is_hbase = argc > 0 && (std::string("/") + argv[0]).ends_with("/hbase");
   return is_hbase ? kasatka::MainAsHBase(argc, argv) : kasatka::Main(argc, argv);
 }

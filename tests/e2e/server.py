@@ -68,9 +68,12 @@ class Server:
         return result.stdout
 
     def peak_memory(self) -> int:
+        return self.memory("VmHWM")
+
+    def memory(self, figure: str) -> int:
         assert self._process
         status = Path(f"/proc/{self._process.pid}/status").read_text()
-        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+        return 1024 * int(status.partition(f"{figure}:")[2].split()[0])
 
     def start(self, *options: str | Path, launcher: Sequence[str] = ()) -> None:
         """Returns once the server says that it is ready."""
