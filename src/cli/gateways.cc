@@ -72,9 +72,10 @@ Status Gateways::Open(Node& node, Port port, std::string_view port_key, int64_t 
   Status listening = node.Listen(port, number, std::move(reception));
   if (listening.ok()) {
     const bool has_tls = node.rpc().authenticator.tls().Offers(TlsPolicy::Door::kWeb);
-    ports_ += port == Port::kWeb
-                  ? fmt::format(", web {}://{}:{}/", has_tls ? "https" : "http", node.options().advertised.host, number)
-                  : fmt::format(", {} {}", name, number);
+    std::string host = node.options().advertised.host;
+    if (host.contains(':')) host = fmt::format("[{}]", host);
+    ports_ += port == Port::kWeb ? fmt::format(", web {}://{}:{}/", has_tls ? "https" : "http", host, number)
+                                 : fmt::format(", {} {}", name, number);
   }
   if (listening.ok() || node.options().config.contains(port_key)) return listening;
   LogWarning("{} is off: {}, or set {}", name, listening.message(), port_key);

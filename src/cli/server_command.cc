@@ -6,6 +6,7 @@
 #include "cli/roles.h"
 #include "cli/security_setup.h"
 #include "cli/throwaway.h"
+#include "model/address.h"
 #include "model/split_rules.h"
 
 namespace kasatka {
@@ -14,18 +15,16 @@ namespace {
 constexpr int64_t kMinMemoryBytes = 64 * kMiB;  // The program and its allocator take nearly half of this.
 
 StatusOr<ServerName> AdvertisedName(const ServerOptions& options, int64_t default_port) {
-  ServerName name{.host = options.advertise, .port = static_cast<uint16_t>(default_port)};
-  if (const size_t colon = name.host.rfind(':'); colon != std::string::npos) {
-    const int64_t port = ParseInteger(name.host.substr(colon + 1)).value_or(0);
-    name.port = port > 0 && port <= UINT16_MAX ? static_cast<uint16_t>(port) : 0;
-    name.host.resize(colon);
+  if (options.advertise.empty()) {
+    std::string host = options.bind == "127.0.0.1" ? "localhost" : options.bind;
+    if (options.bind == "0.0.0.0" || options.bind == "::") host = HostName();
+    return ServerName{.host = std::move(host), .port = static_cast<uint16_t>(default_port)};
   }
-  if (name.port == 0 || name.host.find_first_of(",/ ") != std::string::npos) {
-    return Error(Code::kInvalidArgument, "--advertise '{}' is not HOST or HOST:PORT", Printable(options.advertise));
-  }
-  if (name.host.empty()) {
-    name.host = options.bind == "127.0.0.1" ? "localhost" : options.bind;
-    if (options.bind == "0.0.0.0" || options.bind == "::") name.host = HostName();
+  StatusOr<ServerName> name = ParseAddress(options.advertise, default_port);
+  if (!name.ok() ||
+      name->host.find_first_of(options.advertise.starts_with('[') ? ",/ " : ",/ :") != std::string::npos) {
+    return Error(Code::kInvalidArgument, "--advertise '{}' is not HOST or HOST:PORT; an IPv6 address goes in brackets",
+                 Printable(options.advertise));
   }
   return name;
 }

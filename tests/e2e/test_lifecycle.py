@@ -123,6 +123,8 @@ def test_conf_file_is_checked_and_an_option_overrides_it(unstarted: Server, tmp_
     ("options", "named"),
     [
         (["--dat", "x"], "--dat"),
+        (["--advertise", "fd00::2"], "brackets"),
+        (["--advertise", "db:0"], "HOST:PORT"),
         (["--memory", "900T"], "at most"),
         (["--memory", "32M"], "at least 64"),
         (["-D", "hbase.regionserver.region.split.policy=Nope"], "split policy Nope"),
@@ -138,6 +140,10 @@ def test_conf_file_is_checked_and_an_option_overrides_it(unstarted: Server, tmp_
 )
 def test_what_cannot_be_honoured_is_named(unstarted: Server, options: list[str], named: str) -> None:
     assert named in unstarted.refusal(*options)
+
+
+def test_idle_heap_takes_no_huge_pages(server: Server) -> None:
+    assert server.memory("RssAnon") < 10 * 2**20
 
 
 def test_open_address_needs_insecure(unstarted: Server) -> None:
