@@ -24,7 +24,7 @@ constexpr size_t kOversizeBytes = 8 * kMiB;     // From this size on, allocation
 template <typename T>
 T ReadControl(const std::string& name) {
   T value{};
-  size_t length = sizeof value;
+  size_t length = sizeof value;  // NOLINT(bugprone-sizeof-expression): some controls are pointers.
   mallctl(name.c_str(), static_cast<void*>(&value), &length, nullptr, 0);
   return value;
 }
