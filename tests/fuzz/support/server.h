@@ -39,6 +39,7 @@ class Server {
   MemFileSystem Crash();
 
   RegionServer& region_server() { return *server_; }
+  HostedRegion& hosted() { return *hosted_; }
   Region& region() { return *hosted_->region; }
   ManualExecutor& executor() { return *executor_; }
 

@@ -1,4 +1,5 @@
-// What a client sends to the RPC port. Behind the framing is a service that only echoes, or the real ClientService.
+// What a client sends to the RPC port. Behind the framing is a service that only echoes, or the real ClientService
+// and the half of a replication sink that writes.
 
 #include <set>
 
@@ -8,8 +9,11 @@
 #include "fuzz/support/sample_cells.h"
 #include "fuzz/support/server.h"
 #include "proto/client.pb.h"
+#include "proto/replication.pb.h"
 #include "proto/rpc.pb.h"
+#include "regionserver/cell_compressors.h"
 #include "regionserver/client_service.h"
+#include "regionserver/replicated_edits.h"
 #include "rpc/framing.h"
 #include "rpc/server.h"
 #include "security/authenticator.h"
@@ -46,12 +50,22 @@ Transcript Talk(const char* name, Service service, std::string_view bytes, size_
                    .queues = {&queue, &queue, &queue},
                    .max_request_bytes = kMaxRequestBytes,
                    .cluster = [] { return ClusterView{"id"}; }};
+  if (name == std::string_view(kEchoService)) server.compressors = HadoopCellCompressors();
   server.services.emplace(name, std::move(service));
   return Converse(std::bind_front(&RpcServer::NewConversation, &server), bytes, piece_bytes, workers);
 }
 
 Transcript TalkTo(Server& server, std::string_view bytes, size_t piece_bytes) {
-  return Talk(kClientService, MakeClientService({server.region_server()}), bytes, piece_bytes, server.executor());
+  Service service = MakeClientService({server.region_server()});
+  service.Add("Replicate", Need::Nothing(), Lane::kAdmin, [&](Call& call) {
+    ASSIGN_OR_RETURN(const auto tables, DecodeReplicatedEdits(call));
+    for (const auto& [table, edits] : tables) {
+      RETURN_IF_ERROR(ApplyReplicatedEdits(server.region_server(), server.hosted(), edits));
+    }
+    call.reply.Send(pb::Cursor());
+    return Status();
+  });
+  return Talk(kClientService, std::move(service), bytes, piece_bytes, server.executor());
 }
 
 struct Replies {
@@ -116,8 +130,10 @@ void Run(std::string_view input) {
           "it does not matter in what pieces the bytes arrive");
 }
 
-std::string Greeting(const char* service, std::string_view codec, const std::string& authentication = "P") {
+std::string Greeting(const char* service, std::string_view codec, const std::string& authentication = "P",
+                     const std::string& compressor = "") {
   pb::ConnectionHeader header;
+  if (!compressor.empty()) header.set_cell_block_compressor_class(compressor);
   header.set_service_name(service);
   header.set_cell_block_codec_class(std::string(codec));
   return Choices(5).append(kRpcMagic) + kRpcVersion + authentication + AfterItsLength(header.SerializeAsString());
@@ -200,6 +216,14 @@ Inputs ClientCalls() {
   batch.clear_condition();
   *batch.add_action()->mutable_get() = get.get();
   calls.push_back(CallOf("Multi", multi));
+
+  pb::ReplicateWALEntryRequest replicate;
+  for (const int cells : {4, 2}) {
+    pb::WALEntry& entry = *replicate.add_entry();
+    entry.mutable_key()->set_table_name("t");
+    entry.set_associated_cell_count(cells);
+  }
+  calls.push_back(CallOf("Replicate", replicate, SampleBlock("a") + SampleBlock("ab")));
   return calls;
 }
 
@@ -211,6 +235,11 @@ Inputs Seeds() {
                   Greeting(kEchoService, "", "Q" + AfterItsLength("token")) + echoes,
                   Greeting(kEchoService, kKeyValueCodec) + echoes + CallOf("None", small),
                   Greeting(kEchoService, "") + CallOf("OnLoop", small, std::string(kMaxRequestBytes, 'x')) + echoes};
+  for (const auto& [name, compressor] : HadoopCellCompressors()) {
+    Buffer cells;
+    compressor.compress(SampleBlock(), cells);
+    seeds.push_back(Greeting(kEchoService, kKeyValueCodec, "P", name) + CallOf("OnLoop", small, cells.view()));
+  }
 
   auto put = ToRegion<pb::MutateRequest>();
   put.mutable_mutation()->set_row("a");
