@@ -38,8 +38,8 @@ Service MakeEchoService() {
   return service;
 }
 
-Transcript Talk(const char* name, Service service, std::string_view bytes, size_t piece_bytes,
-                ManualExecutor& workers) {
+Transcript Talk(const char* name, Service service, std::string_view bytes, size_t piece_bytes, ManualExecutor& workers,
+                CellCompressors compressors) {
   const FakeClock clock;
   CallQueue queue(workers, clock, kMiB);
   CallMeter meter(clock, {.slow_call_time = Milliseconds(-1), .large_reply_bytes = 0});  // So that each is described.
@@ -50,7 +50,7 @@ Transcript Talk(const char* name, Service service, std::string_view bytes, size_
                    .queues = {&queue, &queue, &queue},
                    .max_request_bytes = kMaxRequestBytes,
                    .cluster = [] { return ClusterView{"id"}; }};
-  if (name == std::string_view(kEchoService)) server.compressors = HadoopCellCompressors();
+  server.compressors = std::move(compressors);
   server.services.emplace(name, std::move(service));
   return Converse(std::bind_front(&RpcServer::NewConversation, &server), bytes, piece_bytes, workers);
 }
@@ -65,7 +65,8 @@ Transcript TalkTo(Server& server, std::string_view bytes, size_t piece_bytes) {
     call.reply.Send(pb::Cursor());
     return Status();
   });
-  return Talk(kClientService, std::move(service), bytes, piece_bytes, server.executor());
+  // Without compressors, since the cells of its replies are checked as they are sent.
+  return Talk(kClientService, std::move(service), bytes, piece_bytes, server.executor(), {});
 }
 
 struct Replies {
@@ -122,8 +123,8 @@ void Run(std::string_view input) {
     return server.FlushAndCompare();
   }
   ManualExecutor workers;
-  const Transcript whole = Talk(kEchoService, MakeEchoService(), input, SIZE_MAX, workers);
-  const Transcript pieces = Talk(kEchoService, MakeEchoService(), input, piece_bytes, workers);
+  const Transcript whole = Talk(kEchoService, MakeEchoService(), input, SIZE_MAX, workers, HadoopCellCompressors());
+  const Transcript pieces = Talk(kEchoService, MakeEchoService(), input, piece_bytes, workers, HadoopCellCompressors());
   const Replies replies = RepliesIn(whole.sent, false);
   CheckEachCallIsAnswered(input, whole, replies);
   Require(pieces.closed == whole.closed && RepliesIn(pieces.sent, false) == replies,
